@@ -1,0 +1,6 @@
+"""`python -m ontokb`."""
+
+from ontokb.cli import main
+
+if __name__ == "__main__":
+    main()

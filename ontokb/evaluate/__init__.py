@@ -1,0 +1,1 @@
+"""Review samples, agreement and gold sets."""

@@ -1,0 +1,1 @@
+"""The grammar language, its matcher, and the terms and triples that it finds."""

@@ -1,0 +1,1 @@
+"""Streams, tables and RDF files, as several stages read and write them."""

@@ -1,0 +1,1 @@
+"""The two stores, and the questions that they answer in Cypher."""

@@ -1,0 +1,7 @@
+"""Questions to the stored graph."""
+
+from ontokb.kb.base import Base
+
+
+class Querying(Base):
+    pass

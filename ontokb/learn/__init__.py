@@ -1,0 +1,1 @@
+"""Patterns, pairs and classifiers learned from seed pairs."""

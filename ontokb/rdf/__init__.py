@@ -1,0 +1,1 @@
+"""The export profiles and the SPARQL snapshot."""

@@ -1,0 +1,1 @@
+"""Files, dumps and web pages to documents."""

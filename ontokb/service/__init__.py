@@ -1,0 +1,1 @@
+"""The HTTP service: SPARQL, a JSON API and the explorer."""

@@ -1,0 +1,1 @@
+"""Sentences, parts of speech and lemmas; the models; the stored corpus."""

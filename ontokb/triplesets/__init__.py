@@ -1,0 +1,1 @@
+"""Triple files and reference ontologies, read and written."""
