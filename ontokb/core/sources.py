@@ -1,6 +1,9 @@
 """A source, and a choice among the stored triples."""
 
+import unicodedata
 from typing import Literal, NamedTuple
+
+from ontokb.core.errors import OntokbError
 
 DEFAULT_THRESHOLD = 0.8
 """Exports and suggestions leave out extracted triples of lower confidence, unless told not to."""
@@ -29,3 +32,11 @@ class Selection(NamedTuple):
     relations: tuple[str, ...] = ()
     langs: tuple[str, ...] = ()
     min_confidence: float = 0.0
+
+
+def source_name(name: str) -> str:
+    """A name as it is stored. Any text will do, since no file is named after it."""
+    unfit = any(unicodedata.category(character) in ("Cc", "Cs") for character in name)
+    if unfit or not name.strip() or len(name) > 200:
+        raise OntokbError(f"{name[:40]!r} cannot name a source: use one line of 1-200 characters")
+    return unicodedata.normalize("NFC", name)

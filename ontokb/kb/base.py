@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from ontokb.core.errors import OntokbError, require
 from ontokb.core.progress import SILENT, Progress
 
 if TYPE_CHECKING:
     from ontokb.core.relations import Inventory
+    from ontokb.core.sources import Source
+    from ontokb.graph.store import Store
 
 StrPath = str | PathLike[str]
 DEFAULT_FOLDER = ".ontokb"
+_STAMP = "ontokb.json"
 
 
 class Base:
@@ -36,8 +43,58 @@ class Base:
 
         return Inventory(self.folder / "relations.toml")
 
+    @cached_property
+    def store(self) -> Store:
+        """Where the graph is. Opening it creates nothing."""
+        self._is_stamped()
+        if not self._neo4j:
+            from ontokb.graph.embedded import EmbeddedStore
+
+            return EmbeddedStore(self.folder)
+        require("neo4j", "neo4j", "A Neo4j server")
+        from ontokb.graph.server import Neo4jStore
+
+        return Neo4jStore(self._neo4j, self._auth, self.progress)
+
+    def source(self, name: str) -> Source:
+        """The source of this name, or an error that lists those there are."""
+        return self.store.catalogue().named(name).source
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """Be the only writer of the folder and the store, creating them if need be. Re-entrant."""
+        from ontokb.files.atomic import replacing
+        from ontokb.graph.catalogue import FORMAT
+        from ontokb.graph.locks import locked
+
+        # The store comes first, so that a server which cannot be reached leaves no folder behind.
+        with self.store.writing(self.progress):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with locked(self.folder / "ontokb.lock", self.progress):
+                if not self._is_stamped():
+                    with replacing(self.folder / _STAMP) as stamp:
+                        stamp.write_text(json.dumps({"format": FORMAT}), encoding="utf-8")
+                yield
+
+    def _is_stamped(self) -> bool:
+        """Whether the folder states its format. A newer one is refused."""
+        from ontokb.graph.catalogue import check_format
+
+        stamp = self.folder / _STAMP
+        try:
+            check_format(json.loads(stamp.read_bytes())["format"], str(self.folder))
+        except FileNotFoundError:
+            return False
+        except NotADirectoryError:
+            raise OntokbError("a knowledge base is a folder, not a file", self.folder) from None
+        except (ValueError, LookupError, TypeError):
+            raise OntokbError('damaged: expected JSON such as {"format": 1}', stamp) from None
+        return True
+
     def close(self) -> None:
         """Release the store."""
+        if store := vars(self).pop("store", None):
+            store.close()
 
     def __enter__(self) -> Self:
         return self
