@@ -27,3 +27,8 @@ def normalised(terms: pl.Expr) -> pl.Expr:
     """`normalise` for a column."""
     terms = terms.str.replace_all(_INVISIBLE, "").str.replace_all(_APOSTROPHES, "'")
     return terms.str.replace_all(_SPACES, " ").str.strip_chars().str.normalize("NFC")
+
+
+def folded(name: str) -> str:
+    """The letters and digits of a relation's or column's name, with no case and no accents."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name))).casefold()
