@@ -1,6 +1,8 @@
 """Documents to a shard."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +10,7 @@ import polars as pl
 
 from ontokb.core.documents import Document
 from ontokb.core.progress import SILENT, Progress
-from ontokb.text import models, pipeline
+from ontokb.text import fast, models, pipeline
 from ontokb.text.arrays import coded, offsets
 from ontokb.text.lexicon import Lexicon
 from ontokb.text.pipeline import PipelineTagger
@@ -34,6 +36,8 @@ class Annotator:
 
     @cached_property
     def tagger(self) -> PipelineTagger:
+        if models.release(self.model) in fast.MODELS:
+            return fast.FastTagger(self.model, self.lexicon)
         return PipelineTagger(pipeline.load(self.model))
 
     @cached_property
@@ -48,8 +52,10 @@ class Annotator:
         return spliced(parts, np.argsort(np.argsort(~given, kind="stable")))
 
     def _tagged(self, documents: list[Document]) -> Shard:
-        tokens = self.tokenizer([document.text for document in documents])
-        tags = self.tagger.tag(tokens)
+        with _no_cycle_collection():
+            with self.tagger.nlp.memory_zone():  # Or spaCy keeps every word that it meets.
+                tokens = self.tokenizer([document.text for document in documents])
+            tags = self.tagger.tag(tokens)
         bounds = sentence_bounds(tokens, tags)
         arrays = (tags.word, tokens.start, tokens.end, bounds, tokens.text[bounds[:-1]])
         return Shard(self.lang, table(documents), tags.words, *(a.astype(np.int32) for a in arrays))
@@ -69,6 +75,18 @@ class Annotator:
         arrays = (word, start, end, bounds, firsts.searchsorted(bounds[:-1], "right") - 1)
         words = pl.DataFrame(rows, WORDS, orient="row")
         return Shard(self.lang, table(documents), words, *(a.astype(np.int32) for a in arrays))
+
+
+@contextmanager
+def _no_cycle_collection() -> Iterator[None]:
+    """Annotation makes many small tuples, and no cycles worth the searches that they set off."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def table(documents: Sequence[Document]) -> pl.DataFrame:

@@ -1,24 +1,20 @@
-"""The words that a model has vectors for, without the cost of loading the model."""
+"""The words that a model has vectors for, without the cost of loading it or spaCy."""
 
 from collections.abc import Iterable
-from contextlib import suppress
+from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
-import srsly
 from numpy.typing import NDArray
-from spacy.strings import get_string_id
 
-from ontokb.core.resources import cache_folder
-from ontokb.files.atomic import replacing
-from ontokb.text.models import fingerprint
+from ontokb.text.derived import derived, strings
 
 
 class Lexicon:
     """Case-sensitive. A model with no table of vectors has an empty one."""
 
     def __init__(self, model: Path) -> None:
-        self._keys, self._ranks, self._rows = _index(model)
+        self._keys, self._ranks, self._rows = derived(model, "words", lambda: _index(model))
         self.table: NDArray[np.float32] = (
             np.asarray(np.load(model / "vocab" / "vectors", mmap_mode="r"))
             if len(self._keys)
@@ -27,14 +23,14 @@ class Lexicon:
 
     def rank(self, word: str) -> int | None:
         """The word's place among the keys, which most models list from the commonest down."""
-        key = np.uint64(get_string_id(word))
+        key = np.uint64(_key(word))
         place = self._keys.searchsorted(key)
         found = place < len(self._keys) and self._keys[place] == key
         return int(self._ranks[place]) if found else None
 
     def rows(self, words: Iterable[str]) -> NDArray[np.int64]:
         """Each word's row in `table`, or -1."""
-        keys = np.fromiter(map(get_string_id, words), np.uint64)
+        keys = np.fromiter(map(_key, words), np.uint64)
         if not len(self._keys):
             return np.full(len(keys), -1)
         places = self._keys.searchsorted(keys) % len(self._keys)
@@ -48,18 +44,19 @@ class Lexicon:
         return vectors
 
 
+def _key(word: str) -> int:
+    return int.from_bytes(blake2b(word.encode(errors="replace"), digest_size=8).digest())
+
+
 def _index(model: Path) -> NDArray[np.uint64]:
-    """The sorted keys, their ranks and their rows. Cached, so that it can be mapped."""
-    cached = cache_folder() / "lexicons" / f"{fingerprint(model)}.npy"
-    with suppress(OSError, ValueError, EOFError):
-        return np.asarray(np.load(cached, mmap_mode="r"))
+    """The words' sorted keys, their ranks and their rows."""
+    import srsly
+    from spacy.symbols import IDS
+
     source = model / "vocab" / "key2row"
-    key_rows = srsly.read_msgpack(source) if source.is_file() else {}
-    keys, rows = (np.fromiter(part, np.uint64) for part in (key_rows, key_rows.values()))
-    order = keys.argsort()
-    index = np.stack([keys[order], order.astype(np.uint64), rows[order]])
-    with suppress(OSError):  # A read-only cache costs only time.
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(cached) as partial:
-            np.save(partial, index)
-    return index
+    hash_rows = srsly.read_msgpack(source) if source.is_file() else {}
+    words = strings(model) | {number: symbol for symbol, number in IDS.items()}
+    keys = np.fromiter((_key(words.get(hashed, " ")) for hashed in hash_rows), np.uint64)
+    order = keys.argsort(kind="stable")
+    rows = np.fromiter(hash_rows.values(), np.uint64)
+    return np.stack([keys[order], order.astype(np.uint64), rows[order]])

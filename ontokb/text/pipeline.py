@@ -15,7 +15,7 @@ from spacy.tokens import Doc
 from ontokb.core.errors import OntokbError
 from ontokb.text.arrays import coded
 from ontokb.text.shard import WORDS
-from ontokb.text.tokens import Gap, Tokens, Word
+from ontokb.text.tokens import Tokens, Word
 
 UNUSED = ("parser", "senter", "ner", "entity_ruler", "entity_linker", "textcat", "spancat")
 _LONGEST_DOC = 5_000
@@ -58,7 +58,7 @@ class PipelineTagger:
         return Tags(pl.DataFrame(rows, WORDS, orient="row"), word)
 
     def _docs(self, tokens: Tokens) -> Iterator[Doc]:
-        spaced = (tokens.gap != Gap.NONE) & (tokens.gap != Gap.PARAGRAPH)
+        spaced = tokens.spaced
         for first, last in pairwise(tokens.paragraphs):
             for cut in range(first, last, _LONGEST_DOC):
                 part = slice(cut, min(cut + _LONGEST_DOC, last))

@@ -56,6 +56,11 @@ class Tokens:
     """Which text each token is in."""
 
     @property
+    def spaced(self) -> NDArray[np.bool_]:
+        """Which tokens a space follows, within their paragraph."""
+        return np.isin(self.gap, (Gap.SPACE, Gap.LINE))
+
+    @property
     def paragraphs(self) -> Integers:
         """Where each paragraph starts, and where the last one ends."""
         return np.concatenate([[0], np.flatnonzero(self.gap == Gap.PARAGRAPH) + 1])
