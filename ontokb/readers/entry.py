@@ -1,12 +1,16 @@
 """One open file, as each format's reader takes it, and the limits on it."""
 
 import io
+import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import AnyStr
 
 from ontokb.core.errors import OntokbError
-from ontokb.files.streams import as_text
+from ontokb.files.streams import as_text, format_suffix
 from ontokb.readers.options import ReadOptions
 
 MAX_DOCUMENT = 200_000_000
@@ -25,6 +29,15 @@ class Entry:
     """Its path from the argument that led to it, so the same from any working folder."""
     stream: io.BufferedReader
     options: ReadOptions
+
+    @contextmanager
+    def as_file(self) -> Iterator[Path]:
+        """A temporary copy, for libraries that cannot read a stream."""
+        with TemporaryDirectory() as folder:
+            copy = Path(folder, f"copy{format_suffix(self.name)}")
+            with copy.open("wb") as out:
+                shutil.copyfileobj(self.stream, out)
+            yield copy
 
     def data(self) -> bytes:
         return self._whole(self.stream.read(MAX_DOCUMENT + 1))

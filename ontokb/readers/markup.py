@@ -1,0 +1,71 @@
+"""Plain text, Markdown and HTML: one document to a file."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ontokb.core.documents import Document
+from ontokb.core.errors import require
+from ontokb.readers.entry import Entry
+
+if TYPE_CHECKING:
+    from resiliparse.parse.html import HTMLTree
+
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?=\w+ ?[:=]).*?\n\1\n", re.DOTALL)
+_FOOTNOTE = re.compile(r"\[\^\w+\]:?")
+_FURNITURE = (
+    "nav, aside, footer, body > header, [role=navigation], [role=banner], [role=contentinfo],"
+    "[hidden], pre, sup.reference, .mw-editsection, .infobox, .navbox, .references"
+)
+_BLOCKS = "p, div, li, dt, dd, td, th, caption, blockquote, section, h1, h2, h3, h4, h5, h6"
+
+
+def read_plain(entry: Entry) -> Iterator[Document]:
+    yield Document(entry.id, entry.text())
+
+
+def read_markdown(entry: Entry) -> Iterator[Document]:
+    from markdown_it import MarkdownIt
+
+    source = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", entry.text()))
+    blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(source)
+    shown = {"text": None, "code_inline": None, "softbreak": " ", "hardbreak": " "}
+    paragraphs = [
+        "".join(shown[span.type] or span.content for span in block.children if span.type in shown)
+        for block in blocks
+        if block.children
+    ]
+    title = paragraphs[0] if paragraphs and blocks[0].tag == "h1" else None
+    yield Document(entry.id, "\n\n".join(filter(None, map(str.strip, paragraphs))), title)
+
+
+def read_html(entry: Entry) -> Iterator[Document]:
+    yield main_content(parse_html(entry.text()), entry.id)
+
+
+def parse_html(source: str) -> "HTMLTree":
+    require("resiliparse", "documents", "Reading HTML")
+    from resiliparse.parse.html import HTMLTree
+
+    return HTMLTree.parse(source)
+
+
+def main_content(page: "HTMLTree", name: str) -> Document:
+    """The page without its menus, banners and notes. This takes them out of `page` too."""
+    from resiliparse.extract.html2text import extract_plain_text
+
+    if page.body is None:
+        return Document(name, "")
+    # The extractor ends a block and a <br> alike, though only a block ends a sentence.
+    for block in page.body.query_selector_all(_BLOCKS):
+        block.parent.insert_before(page.create_text_node("\u2029"), block)
+        block.append_child(page.create_text_node("\u2029"))
+    text = extract_plain_text(
+        page,
+        main_content=True,
+        list_bullets=False,
+        alt_texts=False,
+        skip_elements=_FURNITURE.split(","),
+    )
+    paragraphs = (" ".join(part.split()) for part in re.split("\u2029|\n\n", text))
+    return Document(name, "\n\n".join(filter(None, paragraphs)), page.title.strip() or None)

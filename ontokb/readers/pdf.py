@@ -1,0 +1,87 @@
+"""PDF files, with their printed lines joined back into paragraphs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+
+from ontokb.core.documents import Document
+from ontokb.core.errors import OntokbError, require
+from ontokb.readers.entry import Entry
+
+# PDFium marks a hyphen at a line's end with a control character, and drops the line end.
+_PRINTED = str.maketrans(
+    {"\x02": "-\n", "\ufffe": "-\n", "\r": "", "\xad": "-"}
+    | dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
+)
+_WORD = re.compile(r"\w+(?:-\w+)*")
+_BROKEN_WORD = re.compile(r"(?<![\w-])(\w[\w-]*+)(?<=\w-)\n(-?)(\w[\w-]*+)")
+_MARGIN = 2
+"""Lines at the top and at the foot of a page, among which running heads are looked for."""
+
+
+def read_pdf(entry: Entry) -> Iterator[Document]:
+    require("pypdfium2", "documents", "Reading PDF")
+    import pypdfium2
+
+    try:
+        with closing(pypdfium2.PdfDocument(entry.data())) as pdf:
+            title = pdf.get_metadata_value("Title")
+            pages, size = [], 0
+            for page in pdf:
+                with closing(page):
+                    text = page.get_textpage().get_text_range().translate(_PRINTED)
+                entry.check_size(size := size + len(text))
+                pages.append([line.strip() for line in text.split("\n") if line.strip()])
+    except pypdfium2.PdfiumError as error:
+        locked = "password" in str(error).lower()
+        cause = "encrypted. Save a copy with no password" if locked else "damaged, or no PDF"
+        raise OntokbError(f"the file is {cause}", entry.name) from None
+    lines = _without_running_heads(pages)
+    if not lines:
+        cause = "the PDF has no text, so it is probably scanned. Run OCR on it first"
+        raise OntokbError(cause, entry.name)
+    yield Document(entry.id, unwrap(lines), title or None)
+
+
+def _without_running_heads(pages: list[list[str]]) -> list[str]:
+    def shape(line: str) -> str:
+        return re.sub(r"\d+", "0", line)
+
+    seen = Counter(s for page in pages for s in set(map(shape, page[:_MARGIN] + page[-_MARGIN:])))
+    heads = {s for s, n in seen.items() if n >= max(2, len(pages) / 3) and not s.endswith(".")}
+    heads.add("0")
+    return [
+        line
+        for page in pages
+        for place, line in enumerate(page)
+        if _MARGIN <= place < len(page) - _MARGIN or shape(line) not in heads
+    ]
+
+
+def unwrap(lines: list[str]) -> str:
+    """A paragraph ends at a short line, unless the sentence plainly goes on."""
+    width = sorted(map(len, lines))[len(lines) * 4 // 5]
+    parts = []
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        short = len(line) < width * (0.9 if line.endswith((".", "!", "?")) else 0.65)
+        goes_on = following[:1].islower() or line.endswith(("-", ","))
+        parts.append(line + ("\n\n" if short and not goes_on else "\n"))
+    text = "".join(parts)
+    words = set(_WORD.findall(_BROKEN_WORD.sub(" ", text).lower()))
+
+    def rejoin(match: re.Match[str]) -> str:
+        left, repeated_hyphen, right = match[1][:-1], match[2], match[3]
+        if (left + right).lower() in words and not repeated_hyphen:
+            return left + right
+        is_compound = (
+            repeated_hyphen
+            or f"{left}-{right}".lower() in words
+            or (left[-1].islower() and not right[0].islower())
+            or left[-1].isdigit()
+            or (len(left) > 4 and {left.lower(), right.lower()} <= words)
+        )
+        return f"{left}-{right}" if is_compound else left + right
+
+    paragraphs = _BROKEN_WORD.sub(rejoin, text).strip().split("\n\n")
+    return "\n\n".join(paragraph.replace("\n", " ") for paragraph in paragraphs)
