@@ -12,9 +12,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ontokb.text.arrays import Integers, offsets, runs
 from ontokb.text.shard import Shard
 
-Indices = NDArray[np.int64]
 Hashes = NDArray[np.uint64]
 
 _PIECE = r"\w+|[^\w\s\-‐‑]"
@@ -27,11 +27,11 @@ _PLAIN_SINGULAR = ((r"s(-|$)", "${1}"),)
 class Occurrences(NamedTuple):
     """One entry for each occurrence, ordered by `first`. Occurrences may nest and overlap."""
 
-    term: Indices
+    term: Integers
     """Its position among the finder's terms."""
-    sentence: Indices
-    first: Indices
-    last: Indices
+    sentence: Integers
+    first: Integers
+    last: Integers
     """Its first and last tokens in the shard, both included."""
 
 
@@ -49,7 +49,7 @@ class Finder:
         terms_with_pieces = np.flatnonzero(sizes)
         self._terms = terms_with_pieces[np.argsort(whole[terms_with_pieces], kind="stable")]
         never_empty = np.array([2**64 - 1], np.uint64)
-        self._keys = distinct(np.concatenate([whole[self._terms], *prefixes, never_empty]))
+        self._keys = _distinct(np.concatenate([whole[self._terms], *prefixes, never_empty]))
         self._continues = np.zeros(len(self._keys), bool)
         for prefix in prefixes:
             self._continues[np.searchsorted(self._keys, np.sort(prefix))] = True
@@ -67,7 +67,7 @@ class Finder:
         sentences = np.repeat(np.arange(len(shard.doc)), np.diff(shard.bounds))
         return Occurrences(term[kept], sentences[first[kept]], first[kept], last[kept])
 
-    def _walk(self, shard: Shard) -> tuple[Indices, Indices, Indices]:
+    def _walk(self, shard: Shard) -> tuple[Integers, Integers, Integers]:
         """Each run of tokens that spells a prefix: its place in the table, and its two ends."""
         owner, hashes, sizes = _spellings(shard)
         bounds = offsets(np.bincount(owner, minlength=shard.words.height))
@@ -93,7 +93,7 @@ class Finder:
         return node, first, last
 
 
-def _spellings(shard: Shard) -> tuple[Indices, Hashes, Indices]:
+def _spellings(shard: Shard) -> tuple[Integers, Hashes, Integers]:
     """Each word's distinct spellings, in order: its row, their hashes and their sizes in pieces."""
     singular = pl.col("form")
     for ending, replacement in _SINGULAR.get(shard.lang, _PLAIN_SINGULAR):
@@ -114,7 +114,7 @@ def _spellings(shard: Shard) -> tuple[Indices, Hashes, Indices]:
     return owner[new], hashes[new], sizes[new]
 
 
-def _hashed(texts: pl.Series) -> tuple[Hashes, Indices, list[Hashes]]:
+def _hashed(texts: pl.Series) -> tuple[Hashes, Integers, list[Hashes]]:
     """Each text's hash and number of pieces, and the hashes of all shorter prefixes."""
     pieces = texts.str.to_lowercase().str.extract_all(_PIECE)
     sizes = pieces.list.len().to_numpy().astype(np.int64)
@@ -131,22 +131,16 @@ def _hashed(texts: pl.Series) -> tuple[Hashes, Indices, list[Hashes]]:
     return hashes, sizes, prefixes
 
 
-def offsets(sizes: NDArray[np.integer]) -> Indices:
-    """The bounds of consecutive groups of these sizes."""
-    return np.concatenate([np.zeros(1, np.int64), np.cumsum(sizes, dtype=np.int64)])
-
-
-def spread(bounds: Indices, groups: NDArray[np.integer]) -> tuple[Indices, Indices]:
+def spread(bounds: Integers, groups: Integers) -> tuple[Integers, Integers]:
     """For every member of the given groups: its group's position in `groups`, and its own place."""
     starts = bounds[groups]
     sizes = bounds[groups + 1] - starts
-    which = np.repeat(np.arange(len(groups)), sizes)
-    return which, np.arange(len(which)) + (starts - offsets(sizes)[:-1])[which]
+    return np.repeat(np.arange(len(groups)), sizes), runs(starts, sizes)
 
 
 def locate(
     keys: NDArray[np.integer], sought: NDArray[np.integer]
-) -> tuple[Indices, NDArray[np.bool_]]:
+) -> tuple[Integers, NDArray[np.bool_]]:
     """Where each sought value is among sorted keys, and whether it is there."""
     if not len(keys):
         return np.zeros(len(sought), np.int64), np.zeros(len(sought), bool)
@@ -156,7 +150,7 @@ def locate(
     return places, keys[places] == sought
 
 
-def distinct(values: Hashes) -> Hashes:
+def _distinct(values: Hashes) -> Hashes:
     """The sorted distinct values. Sorting is several times faster than `np.unique`'s hashing."""
     values = np.sort(values)
     return values[np.concatenate([[True], values[1:] != values[:-1]])]

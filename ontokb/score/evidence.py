@@ -1,0 +1,122 @@
+"""What is known of each edge beyond its own properties: the graph round it, and its wording."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from ontokb.score.counting import term_codes
+from ontokb.score.wordlists import word_lists
+from ontokb.text.lexicon import Lexicon
+from ontokb.text.shard import Shard
+
+SIDES = ("subject", "object")
+INFERRED = pl.col("method") == "multiword"
+OPENINGS = pl.Schema(dict.fromkeys(("doc", "title", "opening"), pl.String()))
+_OPENING = 24  # characters that tell a document's first sentence from its others
+_MARKS = {"subject": "\x01", "object": "\x02"}
+
+
+def openings(shards: Iterable[Shard]) -> pl.DataFrame:
+    """Each document's title, without a bracketed qualifier, and how its text begins."""
+    title = pl.col("title").str.replace(r"\s*\(.*\)$", "").str.to_lowercase()
+    # A slice would keep the whole text in memory, so it is copied.
+    opening = pl.col("text").str.strip_chars_start().str.head(_OPENING) + ""
+    each = (shard.documents.select(doc="id", title=title, opening=opening) for shard in shards)
+    return pl.concat([OPENINGS.to_frame(), *each]).unique("doc", keep="first", maintain_order=True)
+
+
+def in_graph(
+    edges: pl.DataFrame, documents: pl.DataFrame, symmetric: frozenset[str]
+) -> pl.DataFrame:
+    """The edges of one language, with the facts that take all of them to know."""
+    _, subjects, objects = term_codes(edges["subject"], edges["object"])
+    coded = edges.select(
+        pl.col("relation").rank("dense").cast(pl.Int64),
+        stated=~INFERRED,
+        directed=~pl.col("relation").is_in(sorted(symmetric)),
+        subject=subjects,
+        object=objects,
+    )
+    # A node is a term within one relation.
+    span = int(max(subjects.max(), objects.max())) + 1
+    relation, stated, directed = (coded[c].to_numpy() for c in ("relation", "stated", "directed"))
+    nodes = np.unique(
+        np.concatenate([subjects, objects]) + np.tile(relation, 2) * span, return_inverse=True
+    )[1]
+    tails, heads = np.split(nodes, 2)
+    as_subject, as_object = (np.bincount(e[stated], minlength=len(nodes)) for e in (tails, heads))
+    low, high = pl.min_horizontal(SIDES), pl.max_horizontal(SIDES)
+    pair = low * span + high
+    facts = coded.select(
+        graph_size=pl.len(),
+        subject_as_subject=as_subject[tails] - stated,
+        subject_as_object=as_object[tails],
+        object_as_subject=as_subject[heads],
+        object_as_object=as_object[heads] - stated,
+        reversed=pl.len().over(pair * (relation.max() + 1) + pl.col("relation")) > 1,
+        on_cycle=_on_cycle(tails, heads, directed),
+        pair_edges=pl.len().over(pair),
+    )
+    titles = documents["title"].drop_nulls().implode()
+    titled = {f"{side}_titles": pl.col(side).str.to_lowercase().is_in(titles) for side in SIDES}
+    joined = edges.hstack(facts).with_columns(**titled)
+    return joined.join(documents, on="doc", how="left", maintain_order="left")
+
+
+def _on_cycle(
+    tails: NDArray[np.intp], heads: NDArray[np.intp], directed: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    size = int(max(tails.max(), heads.max())) + 1
+    links = (np.ones(directed.sum()), (tails[directed], heads[directed]))
+    _, component = connected_components(sparse.csr_array(links, (size, size)), connection="strong")
+    on_cycle: NDArray[np.bool_] = directed & (component[tails] == component[heads])
+    return on_cycle
+
+
+def in_sentence(edges: pl.DataFrame, lang: str, lexicon: Lexicon | None) -> pl.DataFrame:
+    """The edges, with each term's head and what stands round it in the example sentence."""
+    lists = word_lists(lang)
+    table = edges.lazy().with_columns(marked=" " + pl.col("sentence"))
+    # The longer term is marked first, since it may hold the other.
+    subject_is_longer = (
+        pl.col("subject_text").str.len_bytes() > pl.col("object_text").str.len_bytes()
+    )
+    for sides in (SIDES, SIDES[::-1]):
+        either = pl.when(subject_is_longer.fill_null(True))
+        text = either.then(f"{sides[0]}_text").otherwise(f"{sides[1]}_text")
+        mark = either.then(pl.lit(_MARKS[sides[0]])).otherwise(pl.lit(_MARKS[sides[1]]))
+        starts_word = pl.col("marked").str.contains(" " + text, literal=True)
+        space = pl.when(starts_word).then(pl.lit(" ")).otherwise(pl.lit(""))
+        table = table.with_columns(space=space).with_columns(
+            parts=pl.col("marked").str.splitn(pl.col("space") + text, 2)
+        )
+        before, after = (pl.col("parts").struct[i] for i in (0, 1))
+        table = table.with_columns(marked=pl.coalesce(before + " " + mark + after, "marked"))
+    linking = "|".join((*lists.genitives, *lists.prepositions))
+    for side, mark in _MARKS.items():
+        phrase = pl.col(side).str.replace(f" (?:{linking}) .*", "") if linking else pl.col(side)
+        parts = pl.col("marked").str.splitn(mark, 2).struct
+        table = table.with_columns(
+            phrase.str.split(" ").list.get(-lists.head_last).alias(f"{side}_head"),
+            pl.when(parts[1].is_not_null()).then(parts[0]).alias(f"{side}_before"),
+            parts[1].str.extract(r"^\s*(\w+|\S|$)").alias(f"{side}_next"),
+        ).with_columns(
+            pl.col(f"{side}_before")
+            .str.strip_chars_end()
+            .str.tail(12)
+            .str.extract(r"(\w+|\S|^)\W?$")
+            .alias(f"{side}_previous")
+        )
+    between = pl.col("marked").str.extract(f"[\x01\x02]([^\x01\x02]*)[\x01\x02]")
+    edges = table.with_columns(between=between).drop("marked", "parts", "space").collect()
+    heads, *codes = term_codes(edges["subject_head"], edges["object_head"])
+    ranks = pl.Series([None] * len(heads), dtype=pl.Int64)
+    if lexicon is not None and len(lexicon.table):
+        ranks = pl.Series(map(lexicon.rank, heads), dtype=pl.Int64).fill_null(-1)
+    return edges.with_columns(
+        ranks.gather(c).alias(f"{s}_rank") for s, c in zip(SIDES, codes, strict=True)
+    )
