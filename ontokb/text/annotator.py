@@ -15,8 +15,8 @@ from ontokb.text.arrays import coded, offsets
 from ontokb.text.lexicon import Lexicon
 from ontokb.text.pipeline import PipelineTagger
 from ontokb.text.sentences import capped, sentence_bounds
-from ontokb.text.shard import DOCUMENTS, WORDS, Shard
-from ontokb.text.splicing import spliced
+from ontokb.text.shard import WORDS, Shard
+from ontokb.text.splicing import document_table, spliced
 from ontokb.text.tokens import Tokenizer, clean
 
 
@@ -58,7 +58,9 @@ class Annotator:
             tags = self.tagger.tag(tokens)
         bounds = sentence_bounds(tokens, tags)
         arrays = (tags.word, tokens.start, tokens.end, bounds, tokens.text[bounds[:-1]])
-        return Shard(self.lang, table(documents), tags.words, *(a.astype(np.int32) for a in arrays))
+        return Shard(
+            self.lang, document_table(documents), tags.words, *(a.astype(np.int32) for a in arrays)
+        )
 
     def _copied(self, documents: list[Document]) -> Shard:
         """A shard of documents that came with their tags."""
@@ -74,7 +76,9 @@ class Annotator:
         firsts = offsets([sum(map(len, d.tagged or ())) for d in documents])
         arrays = (word, start, end, bounds, firsts.searchsorted(bounds[:-1], "right") - 1)
         words = pl.DataFrame(rows, WORDS, orient="row")
-        return Shard(self.lang, table(documents), words, *(a.astype(np.int32) for a in arrays))
+        return Shard(
+            self.lang, document_table(documents), words, *(a.astype(np.int32) for a in arrays)
+        )
 
 
 @contextmanager
@@ -87,7 +91,3 @@ def _no_cycle_collection() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-def table(documents: Sequence[Document]) -> pl.DataFrame:
-    return pl.DataFrame([(d.id, d.title, d.text) for d in documents], DOCUMENTS, orient="row")

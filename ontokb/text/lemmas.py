@@ -82,7 +82,7 @@ class RuleLemmas:
         return [self._known[word] for word in words]
 
     def _rule(self, form: str, tag: int) -> tuple[str, int, Any]:
-        """What the attribute ruler sets. It is slow, and treats alike the words it does not name."""
+        """What the attribute ruler sets. It is slow, and treats alike all that it does not name."""
         lower = form.lower()
         key = (lower if lower in self._named or "'" in lower else "word", tag)
         if key not in self._ruled:

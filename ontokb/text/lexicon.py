@@ -28,13 +28,13 @@ class Lexicon:
         found = place < len(self._keys) and self._keys[place] == key
         return int(self._ranks[place]) if found else None
 
+    def ranks(self, words: Iterable[str]) -> NDArray[np.int64]:
+        """Each word's `rank`, or -1."""
+        return self._look_up(words, self._ranks)
+
     def rows(self, words: Iterable[str]) -> NDArray[np.int64]:
         """Each word's row in `table`, or -1."""
-        keys = np.fromiter(map(_key, words), np.uint64)
-        if not len(self._keys):
-            return np.full(len(keys), -1)
-        places = self._keys.searchsorted(keys) % len(self._keys)
-        return np.where(self._keys[places] == keys, self._rows[places].astype(np.int64), -1)
+        return self._look_up(words, self._rows)
 
     def vectors(self, words: Iterable[str]) -> NDArray[np.float32]:
         """A row for each word, of zeros if it has no vector."""
@@ -42,6 +42,13 @@ class Lexicon:
         vectors = np.zeros((len(rows), self.table.shape[1]), np.float32)
         vectors[rows >= 0] = self.table[rows[rows >= 0]]
         return vectors
+
+    def _look_up(self, words: Iterable[str], values: NDArray[np.uint64]) -> NDArray[np.int64]:
+        keys = np.fromiter(map(_key, words), np.uint64)
+        if not len(self._keys):
+            return np.full(len(keys), -1)
+        places = self._keys.searchsorted(keys) % len(self._keys)
+        return np.where(self._keys[places] == keys, values[places].astype(np.int64), -1)
 
 
 def _key(word: str) -> int:

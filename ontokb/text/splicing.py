@@ -1,12 +1,14 @@
-"""A shard made from the documents of others."""
+"""Shards made from parts of others."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from ontokb.core.documents import Document
 from ontokb.text.arrays import Integers, offsets, runs
-from ontokb.text.shard import WORDS, Shard
+from ontokb.text.shard import DOCUMENTS, WORDS, Shard
 
 
 def spliced(shards: Sequence[Shard], rows: Integers) -> Shard:
@@ -38,3 +40,17 @@ def spliced(shards: Sequence[Shard], rows: Integers) -> Shard:
         offsets(sizes[sentences]).astype(np.int32),
         np.repeat(np.arange(len(rows), dtype=np.int32), counts[rows]),
     )
+
+
+def first_sentences(shard: Shard) -> Shard:
+    """The shard with no other sentences than each document's first."""
+    first = np.flatnonzero(np.diff(shard.doc, prepend=-1))
+    sizes = np.diff(shard.bounds)[first]
+    tokens = runs(shard.bounds[first], sizes)
+    word, start, end = shard.word[tokens], shard.start[tokens], shard.end[tokens]
+    bounds = offsets(sizes).astype(np.int32)
+    return replace(shard, word=word, start=start, end=end, bounds=bounds, doc=shard.doc[first])
+
+
+def document_table(documents: Sequence[Document]) -> pl.DataFrame:
+    return pl.DataFrame([(d.id, d.title, d.text) for d in documents], DOCUMENTS, orient="row")
