@@ -1,0 +1,141 @@
+"""A term's citation form: a singular head, modifiers that agree, and capitals only for names."""
+
+from typing import NamedTuple
+
+from ontokb.core.terms import normalise
+from ontokb.extract.alphabet import Alphabet
+from ontokb.extract.automaton import Capture
+from ontokb.extract.encoded import Encoded, subject_of
+from ontokb.extract.grammar import Grammar
+from ontokb.extract.singular import Singulars
+from ontokb.text.lexicon import Lexicon
+
+_NEARBY = 4000
+"""How far, in characters, to look for the way that a document writes a word."""
+_OPENERS = frozenset("\"'“‘«([—–-:•*")
+
+
+class Term(NamedTuple):
+    lemma: str
+    pos: str
+    head: str
+    text: str
+    """As the document writes it."""
+
+
+class Citer:
+    """Cites captures, whose places are those of a shard's tokens."""
+
+    def __init__(self, grammar: Grammar, alphabet: Alphabet, lexicon: Lexicon) -> None:
+        self._language, self._alphabet, self._rank = grammar.language, alphabet, lexicon.rank
+        self._singular = Singulars(grammar.language, lexicon).of
+        self._proper = alphabet.mask([grammar.test("proper_word")])
+
+    def head(self, text: Encoded, capture: Capture) -> int:
+        if capture.head is not None:
+            return capture.head
+        return capture.first if self._language.head_first else capture.last - 1
+
+    def cite(self, text: Encoded, sentence: int, capture: Capture) -> Term:
+        _, kind, first, last, _ = capture
+        words = text.word[first:last]
+        forms = [text.forms[word] for word in words]
+        head = self.head(text, capture) - first
+        if kind == "verb":
+            infinitive = "VerbForm=Inf" in text.morphs[words[head]]
+            forms[head] = (forms[head] if infinitive else text.lemmas[words[head]]).lower()
+            pos = "VERB"
+        elif kind == "name":
+            pos = "PROPN"
+        else:
+            if forms[0].istitle() or forms[0][1:].islower():
+                self._settle_case(text, sentence, capture, forms)
+            pos = "NOUN" if kind == "noun" or not forms[head][0].isupper() else "PROPN"
+            if pos == "NOUN":
+                self._make_singular(text, words, forms, head)
+        start, end = text.start, text.end
+        lemma = forms[0]
+        for at in range(first + 1, last):
+            lemma += forms[at - first] if start[at] == end[at - 1] else " " + forms[at - first]
+        written = text.texts[text.doc[sentence]][start[first] : end[last - 1]]
+        return Term(normalise(lemma) if "_" in lemma else lemma, pos, forms[head], written)
+
+    def cite_title(self, text: Encoded, sentence: int, named: bool) -> Term | None:
+        """A title always has a capital, so it says nothing of being a name."""
+        written = subject_of(text.titles[text.doc[sentence]] or "")
+        if not (words := normalise(written).split()):
+            return None
+        if not named and " ".join(words)[1:].islower():
+            lower = self._written_lower(text, sentence, written)
+            if self._usually_lower(words[0]) if lower is None else lower:
+                words[0] = words[0].lower()
+        head = words[0 if self._language.head_first else -1]
+        return Term(" ".join(words), "NOUN" if words[0].islower() else "PROPN", head, written)
+
+    def _make_singular(self, text: Encoded, words: list[int], forms: list[str], head: int) -> None:
+        def singular(at: int, plural: bool) -> str:
+            if not forms[at].islower():
+                return forms[at]
+            return self._singular(forms[at], text.lemmas[words[at]].lower(), plural)
+
+        written = forms[head]
+        forms[head] = singular(head, "Number=Plur" in text.morphs[words[head]])
+        # An invariable head's modifiers still show the plural.
+        if self._language.modifiers_agree:
+            for at, word in enumerate(words):
+                if text.pos[word] == "ADP" or forms[at] in self._language.linking_words:
+                    break
+                plural = "Number=Plur" in text.morphs[word]
+                if at != head and (forms[head] != written or (plural and text.pos[word] == "ADJ")):
+                    forms[at] = singular(at, plural or text.pos[word] == "ADJ")
+
+    def _settle_case(self, text: Encoded, sentence: int, term: Capture, forms: list[str]) -> None:
+        """Lower a first word whose capital only opens a sentence, or marks a title."""
+        first, word = term.first, text.word[term.first]
+        if forms[0].islower() or self._alphabet.passed[text.symbol[first]] & self._proper:
+            return
+        opens = first == text.bounds[sentence] or (
+            first == text.bounds[sentence] + 1 and text.forms[text.word[first - 1]] in _OPENERS
+        )
+        if term.kind == "noun":
+            lower = opens or self.head(text, term) == first
+        elif not (opens or first in text.in_title) or (forms[1:] and forms[1][0].isupper()):
+            lower = False
+        else:
+            span = slice(text.start[first], text.end[term.last - 1])
+            seen = self._written_lower(text, sentence, text.texts[text.doc[sentence]][span])
+            if seen is not None:
+                lower = seen
+            elif any(form[0].isupper() for form in forms[1:]) and self._language.head_first:
+                lower = False
+            elif (usual := self._usually_lower(forms[0])) is not None:
+                lower = usual
+            else:
+                lower = opens and text.pos[word] != "PROPN"
+        if lower:
+            forms[0] = forms[0].lower()
+
+    def _written_lower(self, text: Encoded, sentence: int, written: str) -> bool | None:
+        """How the document writes these words in the middle of other sentences, if it does."""
+        document = text.texts[text.doc[sentence]]
+        start, end = text.sentence_span(sentence)
+        nearby = f"{document[max(start - _NEARBY, 0) : start]}\n{document[end : end + _NEARBY]}"
+
+        def count(words: str) -> int:
+            pieces = nearby.split(" " + words)
+            return sum(
+                (before[-1:].isalpha() or before[-1:] == ",") and not after[:2].isalpha()
+                for before, after in zip(pieces, pieces[1:], strict=False)
+            )
+
+        lower, upper = count(written[0].lower() + written[1:]), count(written)
+        return None if lower == upper else lower > upper
+
+    def _usually_lower(self, word: str) -> bool | None:
+        """Which spelling the model's vocabulary holds more frequent, if it tells."""
+        if not self._language.ranked_vocabulary:
+            return None
+        lower, upper = self._rank(word.lower()), self._rank(word)
+        if lower is None and upper is None:
+            return self._usually_lower(word.split("-")[0]) if "-" in word else None
+        return upper is None or (lower is not None and lower < upper)
