@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ontokb.core.errors import OntokbError
-from ontokb.core.sources import Source
+from ontokb.core.sources import Selection, Source
 
 FORMAT = 1
 """The version of what a folder or a Neo4j database holds."""
@@ -65,6 +65,15 @@ class Catalogue(NamedTuple):
             raise self.empty()
         wanted = {self.named(name) for name in names}
         return [load for load in self.loads if load in wanted or not wanted]
+
+    def scope(self, selection: Selection) -> dict[str, object]:
+        """The parameters by which a query picks current edges, and those added by hand."""
+        loads = self.chosen(selection.sources)
+        return {
+            "sources": [load.source.name for load in loads],
+            "loads": ["", *(load.id for load in loads)],
+            "min_confidence": float(selection.min_confidence),
+        }
 
     def empty(self) -> OntokbError:
         return OntokbError(

@@ -12,13 +12,19 @@ if TYPE_CHECKING:
     from ontokb.core.progress import Progress
     from ontokb.core.sources import Selection, Source
     from ontokb.core.triples import TripleSet
-    from ontokb.graph.catalogue import Catalogue
+    from ontokb.graph.catalogue import Catalogue, Load
 
 T = TypeVar("T")
 Row = dict[str, Any]
 Parameters = Mapping[str, object]
+WAITING = "Waiting for another ontokb command to finish writing."
 BATCH = 100_000
 """The most edges in one of the frames that `Store.edges` yields."""
+
+
+def is_shown(name: str) -> bool:
+    """Whether a property is content, not a store's bookkeeping."""
+    return name != "load" and not name.startswith(("_", "ontokb_"))
 
 
 class View(Protocol):
@@ -29,8 +35,8 @@ class View(Protocol):
     def rows(self, query: str, parameters: Parameters) -> list[Row]:
         """A result as plain values: a node or an edge is its properties."""
 
-    def frame(self, query: str, parameters: Parameters, schema: pl.Schema) -> pl.DataFrame:
-        """A long result."""
+    def triples(self, load: Load) -> TripleSet:
+        """All that one of the catalogue's loads holds."""
 
 
 class Store(Protocol):
@@ -54,13 +60,13 @@ class Store(Protocol):
     def edges(self, selection: Selection) -> Iterator[pl.DataFrame]:
         """`EDGES` and `source`, from one state, ordered by source and then by `KEY`."""
 
-    def writing(self, progress: Progress) -> AbstractContextManager[None]:
+    def writing(self) -> AbstractContextManager[None]:
         """Wait for the writer's lock and hold it. Re-entrant."""
 
     def replace(self, source: Source, triples: TripleSet, progress: Progress) -> Source:
         """Add or replace a source, wholly or not at all. Returns it with its counts."""
 
-    def drop(self, name: str, progress: Progress) -> None:
+    def drop(self, name: str) -> None:
         """Remove a source, and the terms that it alone had."""
 
     def close(self) -> None:

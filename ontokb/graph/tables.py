@@ -1,7 +1,7 @@
 """Triples as either store takes them and gives them back."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import polars as pl
 
@@ -12,6 +12,7 @@ from ontokb.core.sources import Selection, Source, source_name
 from ontokb.core.terms import LONGEST_TERM
 from ontokb.core.triples import TripleSet, Wordnet, as_edges
 from ontokb.graph.catalogue import Load
+from ontokb.graph.searching import MARKS
 
 
 def canonical(triples: TripleSet) -> TripleSet:
@@ -24,14 +25,15 @@ def canonical(triples: TripleSet) -> TripleSet:
 
 
 def terms_of(sets: Iterable[TripleSet]) -> pl.DataFrame:
-    """Each `lang` and `lemma` once."""
+    """Each `lang` and `lemma` once, with its `ontokb_key`, which is `searching.folded`."""
     parts = [pl.LazyFrame(schema={"lang": pl.String, "lemma": pl.String})]
     for triples in sets:
         for side in ("subject", "object"):
             parts.append(triples.edges.lazy().select(lang=f"{side}_lang", lemma=side))
         if triples.wordnet:
             parts.append(triples.wordnet.senses.lazy().select("lang", "lemma"))
-    return pl.concat(parts).unique().sort("lang", "lemma").collect()
+    key = pl.col("lemma").str.normalize("NFD").str.replace_all(MARKS, "").str.to_lowercase()
+    return pl.concat(parts).unique().sort("lang", "lemma").with_columns(ontokb_key=key).collect()
 
 
 def new_load(source: Source, triples: TripleSet, terms: pl.DataFrame) -> Load:
@@ -60,3 +62,11 @@ def selected(edges: pl.DataFrame, source: str, selection: Selection) -> pl.DataF
     if selection.langs:
         keep &= pl.all_horizontal(pl.col("subject_lang", "object_lang").is_in(selection.langs))
     return edges.filter(keep).with_columns(source=pl.lit(source))
+
+
+def by_relation(edges: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Each relation's rows, without the columns that are empty in them, which cost a store time."""
+    for (relation,), rows in edges.partition_by(
+        "relation", as_dict=True, include_key=False
+    ).items():
+        yield relation, rows.select(c for c in rows if c.null_count() < rows.height)

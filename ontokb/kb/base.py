@@ -50,7 +50,7 @@ class Base:
         if not self._neo4j:
             from ontokb.graph.embedded import EmbeddedStore
 
-            return EmbeddedStore(self.folder)
+            return EmbeddedStore(self.folder, self.progress)
         require("neo4j", "neo4j", "A Neo4j server")
         from ontokb.graph.server import Neo4jStore
 
@@ -68,7 +68,7 @@ class Base:
         from ontokb.graph.locks import locked
 
         # The store comes first, so that a server which cannot be reached leaves no folder behind.
-        with self.store.writing(self.progress):
+        with self.store.writing():
             self.folder.mkdir(parents=True, exist_ok=True)
             with locked(self.folder / "ontokb.lock", self.progress):
                 if not self._is_stamped():

@@ -23,7 +23,7 @@ class Querying(Base):
         """Remove a source, and return what it was."""
         source = self.source(name)
         with self._writing():
-            self.store.drop(source.name, self.progress)
+            self.store.drop(source.name)
         return source
 
     def edges(self, selection: Selection = EVERYTHING) -> Iterator[pl.DataFrame]:

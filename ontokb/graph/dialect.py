@@ -1,0 +1,110 @@
+"""Neo4j's Cypher, rewritten where Ladybug spells it otherwise or is stricter."""
+
+import re
+from collections.abc import Callable
+
+from ontokb.core.properties import PROPERTIES
+from ontokb.graph.guard import masked
+from ontokb.graph.store import Parameters
+
+NO_EDGES = "_NONE"
+"""An empty table with every property, which stands for a relation that has no edges."""
+
+_TAKEN = ("TERM", "SOURCE", "SYNSET", "HAS_SENSE", "SYNSET_LINK")
+_TYPES = r"(-\s*\[\s*\w*\s*:)([\w\s|`]+)"
+_SHORTEST = r"SHORTEST\s+1\s*(\([^()]*\)\s*<?-)\[(\w*)([\w\s:|]*?)(?:\s+WHERE\s(.*?))?\](->?)\{(\d+),\s*(\d+)\}"
+_SHORTEST_PATH = (
+    r"shortestPath\s*\(\s*(\([^()]*\)[^*]*)\*\s*1?(?:\.\.)?(\d*)(\s*\][->\s]*\([^()]*\))\s*\)"
+)
+_SPELLINGS: tuple[tuple[str, Callable[..., str]], ...] = (
+    (
+        _SHORTEST,
+        lambda start, edge, types, test, arrow, least, most: (
+            f"{start}[{types}* SHORTEST {least}..{most}"
+            f"{f' ({edge}, _ | WHERE {test})' if test else ''}]{arrow}"
+        ),
+    ),
+    (_SHORTEST_PATH, lambda start, most, end: f"{start}* SHORTEST 1..{most or 30}{end}"),
+    (
+        r"\[(\w+)\s+IN\s+((?:nodes|relationships)\(\w+\))\s*\|\s*\1\.(\w+)\]",
+        lambda _, items, name: f"properties({items}, '{name}')",
+    ),
+    (
+        r"\[(\w+)\s+IN\s+(relationships\(\w+\))\s*\|\s*type\(\1\)\]",
+        lambda _, items: f"properties({items}, '_label')",
+    ),
+    # Ladybug counts from 1.
+    (r"(?<=[\w)\]])(?<!\bIN)\[(\d+)\]", lambda index: f"[{int(index) + 1}]"),
+    (r"(?<=[\w)\]])\[(\d*)\.\.(\d+)\]", lambda start, end: f"[{int(start or 0) + 1}:{end}]"),
+    (
+        r"(?<![.\w])(substring|labels|toString|toInteger|toFloat|split)\s*\(",
+        lambda f: f"neo4j_{f}(",
+    ),
+)
+
+
+def table(relation: str) -> str:
+    """A relation's table. Tables of nodes and of edges share their names, in any letter case."""
+    return f"_{relation}" if relation in _TAKEN else relation
+
+
+def translated(query: str, parameters: Parameters) -> tuple[str, dict[str, object]]:
+    for pattern, spelling in _SPELLINGS:
+        query = _rewritten(query, pattern, spelling)
+    query = _retyped(query, lambda names: [table(n) if n in _TAKEN[:3] else n for n in names])
+    bound = dict(parameters)
+
+    def by_key(lemma: str, lang: str) -> str:
+        # Only the primary key has an index.
+        bound[key := f"ontokb_{lang}_{lemma}"] = f"{bound.get(lang)}:{bound.get(lemma)}"
+        return f":Term {{ontokb_id: ${key}}}"
+
+    return _rewritten(query, r":Term \{lemma: \$(\w+), lang: \$(\w+)\}", by_key), bound
+
+
+def mended(query: str, error: str) -> str:
+    """The query, with a type or a property that Ladybug missed made empty, as it is in Neo4j."""
+    if found := re.search(r"Table (\w+) does not exist", error):
+        return _retyped(query, lambda names: [NO_EDGES if n == found[1] else n for n in names])
+    if found := re.search(r"Cannot find property (\w+) for (\w+)", error):
+        name, variable = found.groups()
+        widened = _retyped(query, lambda names: [*names, NO_EDGES])
+        if name in PROPERTIES and widened != query:
+            return widened
+        return _rewritten(query, rf"\b{variable}\.{name}\b", lambda: "CAST(NULL AS STRING)")
+    return query
+
+
+def column_names(query: str) -> list[str]:
+    """As Neo4j names them: by the alias, or else by the expression as it is written."""
+    code, depth = "", 0
+    for character in masked(query):
+        depth += (character in "([{") - (character in ")]}")
+        code += "_" if depth else character
+    clause = re.search(
+        r"(?is)(?<![.\w$])RETURN\s+(?:DISTINCT\s)?(.*?)(?:\s(?:ORDER\s+BY|SKIP|LIMIT|UNION)\s|$)",
+        code,
+    )
+    names = []
+    for item in re.compile("[^,]+").finditer(code, *clause.span(1)) if clause else ():
+        alias = re.search(r"(?i)\sAS\s", item[0])
+        name = query[item.start() + (alias.end() if alias else 0) : item.end()].strip()
+        names.append(name.strip("`") if alias else name)
+    return names
+
+
+def _retyped(query: str, change: Callable[[list[str]], list[str]]) -> str:
+    def retype(start: str, types: str) -> str:
+        names = dict.fromkeys(change([name.strip("` \n") for name in types.split("|")]))
+        return start + "|".join(f"`{name}`" for name in names)
+
+    return _rewritten(query, _TYPES, retype)
+
+
+def _rewritten(query: str, pattern: str, spelling: Callable[..., str]) -> str:
+    """Replace each match outside strings by what `spelling` makes of its groups."""
+    matches = list(re.finditer(pattern, masked(query), re.IGNORECASE | re.DOTALL))
+    for match in reversed(matches):
+        groups = (query[slice(*match.span(i + 1))] for i in range(match.re.groups))
+        query = query[: match.start()] + spelling(*groups) + query[match.end() :]
+    return query
