@@ -24,6 +24,8 @@ PREFIXES = {
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
 
+_REGULAR = r"([A-Z]+_)+OF"
+
 
 def _camel_case(name: str) -> str:
     first, *rest = name.lower().split("_")
@@ -41,8 +43,13 @@ EDGE_TYPE_NAME = "ok:relation"
 
 def relation_name(edge_type: str) -> str:
     """`ok:partOf` for `PART_OF`. Any other shape stays as it is, so no two types share a name."""
-    regular = re.fullmatch(r"([A-Z]+_)+OF", edge_type)
-    return f"ok:{_camel_case(edge_type) if regular else edge_type}"
+    return f"ok:{_camel_case(edge_type) if re.fullmatch(_REGULAR, edge_type) else edge_type}"
+
+
+def possessive_name(edge_type: str) -> str | None:
+    """`ok:hasPart` for `PART_OF`: the owl profile's property, from the object to the subject."""
+    regular = re.fullmatch(_REGULAR, edge_type)
+    return f"ok:{_camel_case('HAS_' + edge_type.removesuffix('_OF'))}" if regular else None
 
 
 def expanded(name: str) -> str:
