@@ -20,10 +20,10 @@ def base(lang: str) -> str:
     return re.split("[-_]", lang.lower())[0]
 
 
-def _shares(text: str, hint: str | None = None) -> dict[str, int]:
+def _shares(text: str) -> dict[str, int]:
     """The percentage of the text in each language found, largest first."""
     try:
-        found = pycld2.detect(text, isPlainText=True, **({"hintLanguage": hint} if hint else {}))
+        found = pycld2.detect(text, isPlainText=True)
     except pycld2.error:  # It refuses control characters.
         found = pycld2.detect(" ".join(_WORD.findall(text)), isPlainText=True)
     return {code: percent for _, code, percent, _ in found[2] if code != "un"}
@@ -62,12 +62,12 @@ def route(text: str, languages: tuple[str, ...]) -> str:
 def sift(text: str, lang: str) -> tuple[str, list[str]]:
     """The text with its foreign paragraphs blanked, so that offsets hold, and their languages."""
     code = _code(lang)
-    if code is None or (shares := _shares(text, code)).keys() <= {code}:
+    if code is None or (shares := _shares(text)).keys() <= {code}:
         return text, []
     if other := _other_language(text, code, shares):
         return "", [other]
     paragraphs = text.split("\n\n")
-    others = [_other_language(part, code, _shares(part, code)) for part in paragraphs]
+    others = [_other_language(part, code, _shares(part)) for part in paragraphs]
     kept = (" " * len(p) if other else p for p, other in zip(paragraphs, others, strict=True))
     return "\n\n".join(kept), [other for other in others if other]
 

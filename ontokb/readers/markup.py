@@ -9,7 +9,7 @@ from ontokb.core.errors import require
 from ontokb.readers.entry import Entry
 
 if TYPE_CHECKING:
-    from resiliparse.parse.html import HTMLTree
+    from resiliparse.parse.html import DOMNode, HTMLTree
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?=\w+ ?[:=]).*?\n\1\n", re.DOTALL)
 _FOOTNOTE = re.compile(r"\[\^\w+\]:?")
@@ -17,6 +17,7 @@ _FURNITURE = (
     "nav, aside, footer, body > header, [role=navigation], [role=banner], [role=contentinfo],"
     "[hidden], pre, sup.reference, .mw-editsection, .infobox, .navbox, .references"
 )
+_END = "\ufdd0"
 _BLOCKS = "p, div, li, dt, dd, td, th, caption, blockquote, section, h1, h2, h3, h4, h5, h6"
 
 
@@ -58,8 +59,16 @@ def main_content(page: "HTMLTree", name: str) -> Document:
         return Document(name, "")
     # The extractor ends a block and a <br> alike, though only a block ends a sentence.
     for block in page.body.query_selector_all(_BLOCKS):
-        block.parent.insert_before(page.create_text_node("\u2029"), block)
-        block.append_child(page.create_text_node("\u2029"))
+        block.parent.insert_before(page.create_text_node(_END), block)
+        block.append_child(page.create_text_node(_END))
+    # It also takes any list near the top of the tree for a menu.
+    for items in page.body.query_selector_all("ul"):
+        if 2 * sum(map(_words, items.query_selector_all("a"))) < _words(items):
+            division = items.parent.insert_before(page.create_element("div"), items)
+            for attribute in items.attrs:
+                division[attribute] = items[attribute]
+            while items.first_child:
+                division.append_child(items.first_child)
     text = extract_plain_text(
         page,
         main_content=True,
@@ -67,5 +76,9 @@ def main_content(page: "HTMLTree", name: str) -> Document:
         alt_texts=False,
         skip_elements=_FURNITURE.split(","),
     )
-    paragraphs = (" ".join(part.split()) for part in re.split("\u2029|\n\n", text))
-    return Document(name, "\n\n".join(filter(None, paragraphs)), page.title.strip() or None)
+    paragraphs = (" ".join(part.split()) for part in re.split(f"{_END}|\n\n", text))
+    return Document(name, "\n\n".join(filter(None, paragraphs)), (page.title or "").strip() or None)
+
+
+def _words(node: "DOMNode") -> int:
+    return len(node.text.replace(_END, " ").split())

@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -17,18 +17,20 @@ from ontokb.readers.entry import BrokenCorpusError, Entry
 from ontokb.readers.mediawiki import read_dump
 from ontokb.readers.options import AUTO, ReadOptions, ReadReport
 
-_PARAGRAPH_END = re.compile(r"[.!?…][\"”»)]?(?=[ \t]*\n\s*\n)")
+_PARAGRAPH_END = re.compile(r"[.!?…][\"”»)]?(?=[ \t\r]*\n\s*\n)")
+_LINE_END = re.compile(r"[.!?…][\"”»)]?(?=[ \t\r]*\n)")
 
 
 class Reader:
     """Streams the documents in files, folders and archives. `report` tells what it left out."""
 
-    def __init__(self, paths: Iterable[str | Path], options: ReadOptions) -> None:
-        self._paths, self._options = [Path(path) for path in paths], options
+    def __init__(self, inputs: Iterable[str | Path | Document], options: ReadOptions) -> None:
+        self._inputs, self._options = inputs, options
         self.report = ReadReport()
-        for path in self._paths:
-            if path != streams.STDIN and not path.exists():
-                raise OntokbError("no such file or folder", path)
+        # A mistyped last path should not wait for a long first one.
+        for given in inputs if isinstance(inputs, Collection) else ():
+            if not isinstance(given, Document):
+                _existing(given)
 
     def __iter__(self) -> Iterator[Document]:
         self.report = ReadReport()
@@ -57,7 +59,9 @@ class Reader:
         options = self._options
         wanted = options.languages if options.lang == AUTO else (options.lang,)
         if document.lang:  # The file says which it is.
-            wanted = tuple(lang for lang in wanted if language.base(lang) == document.lang)
+            wanted = tuple(
+                lang for lang in wanted if language.base(lang) == language.base(document.lang)
+            )
             if not wanted:
                 self.report.other_languages[document.lang] += 1
                 return None
@@ -71,25 +75,25 @@ class Reader:
 
     def _read(self) -> Iterator[Document]:
         seen: set[Path] = set()
-        for path in self._paths:
-            is_folder = path != streams.STDIN and path.is_dir()
-            top = (
-                "stdin"
-                if path == streams.STDIN
-                else path.resolve().name
-                if is_folder
-                else path.name
-            )
-            for file in walk.files_under(path, self.report.failed) if is_folder else [path]:
-                name = (top / file.relative_to(path)).as_posix()
-                with self._recording_failure(str(file)):
-                    if (real := file.resolve()) in seen:
-                        continue
-                    seen.add(real)
-                    with streams.open_raw(file) as raw:
-                        allowance = walk.Allowance.of(file)
-                        entry = self._entry(raw, str(file), name, allowance)
-                        yield from self._documents(entry, allowance, 0, not is_folder)
+        options = self._options
+        for given in self._inputs:
+            if not isinstance(given, Document):
+                yield from self._read_path(_existing(given), seen)
+            else:
+                yield _first_paragraph(given) if options.lead or options.first_sentence else given
+
+    def _read_path(self, path: Path, seen: set[Path]) -> Iterator[Document]:
+        is_folder = path != streams.STDIN and path.is_dir()
+        top = path.resolve().name if is_folder else "stdin" if path == streams.STDIN else path.name
+        for file in walk.files_under(path, self.report.failed) if is_folder else [path]:
+            with self._recording_failure(str(file)):
+                if (real := file.resolve()) in seen:
+                    continue
+                seen.add(real)
+                with streams.open_raw(file) as raw:
+                    key, allowance = top / file.relative_to(path), walk.Allowance.of(file)
+                    entry = self._entry(raw, str(file), key.as_posix(), allowance)
+                    yield from self._documents(entry, allowance, 0, not is_folder)
 
     def _entry(self, raw: IO[bytes], name: str, key: str, allowance: walk.Allowance) -> Entry:
         stream = streams.from_blocks(allowance.spend(streams.decompressed(raw, name)))
@@ -135,13 +139,21 @@ class Reader:
             self.report.failed.append(OntokbError(cause, name))
 
 
+def _existing(given: str | Path) -> Path:
+    if (path := Path(given)) != streams.STDIN and not path.exists():
+        raise OntokbError("no such file or folder", path)
+    return path
+
+
 def _first_paragraph(document: Document) -> Document:
     """The first that ends as a sentence does. Annotated files mark none, so give a sentence."""
     if document.tagged:
         sentence = document.tagged[0]
         return document._replace(text=document.text[: sentence[-1].end], tagged=(sentence,))
-    end = _PARAGRAPH_END.search(document.text)
-    text = document.text[: end.end() if end else None].rstrip()
+    text = document.text.rstrip()
+    # With no blank line anywhere, each line is taken for a paragraph.
+    end = (_PARAGRAPH_END if re.search(r"\n[ \t\r]*\n", text) else _LINE_END).search(text)
+    text = text[: end.end() if end else None]
     # Headings are blanked, not cut, so that offsets hold.
     headings, gap, paragraph = text.rpartition("\n\n")
     if max(map(len, headings.split("\n\n"))) < 100:

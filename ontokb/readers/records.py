@@ -1,10 +1,11 @@
 """JSON Lines, JSON arrays and WikiExtractor's `<doc>` files: many documents to a file."""
 
 import html
+import io
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, dropwhile, islice
 
 from ontokb.core.documents import Document
 from ontokb.core.errors import OntokbError
@@ -23,21 +24,22 @@ def read_json_lines(entry: Entry) -> Iterator[Document]:
 
 def read_json(entry: Entry) -> Iterator[Document]:
     """An array of records, one record, or JSON Lines under another name."""
-    lines = ((number, line) for number, line in entry.lines() if not line.isspace())
-    for number, line in lines:
-        if line.lstrip().startswith("{") and line.rstrip().endswith("}") and '"text"' in line:
-            yield from _json_lines(entry, chain([(number, line)], lines))
-            return
-        parts, size = [line], 0
-        for _, rest in lines:
-            parts.append(rest)
-            entry.check_size(size := size + len(rest))
-        value = _parse("".join(parts), entry, number)
-        for place, record in enumerate(value if isinstance(value, list) else [value], 1):
-            try:
+    lines = dropwhile(lambda numbered: numbered[1].isspace(), entry.lines())
+    head = list(islice(lines, 2))
+    if len(head) == 2 and re.fullmatch(r"\s*\{.*\}\s*", head[0][1]):
+        yield from _json_lines(entry, chain(head, lines))
+    elif head:
+        whole = io.StringIO()
+        for _, line in chain(head, lines):
+            entry.check_size(whole.tell() + whole.write(line))
+        try:
+            value = _parse(whole.getvalue(), entry, head[0][0])
+            for place, record in enumerate(value if isinstance(value, list) else [value], 1):
                 yield _document(record, f"{entry.id}:{place}", entry)
-            except ValueError as error:
-                raise OntokbError(f"record {place}: {error}", entry.name) from None
+        except ValueError as error:
+            raise OntokbError(f"record {place}: {error}", entry.name) from None
+        except BrokenCorpusError as error:  # It may well be no corpus, so it costs only itself.
+            raise OntokbError(*error.args) from None
 
 
 def _json_lines(entry: Entry, lines: Iterator[tuple[int, str]]) -> Iterator[Document]:

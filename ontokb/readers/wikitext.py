@@ -29,7 +29,7 @@ _QUOTES = re.compile(r"'''''|'''|''")
 _ELISION = re.compile(r"'''(?<=[lLdn]''')(?=\w[^'\n]{0,200}+''(?!'))")
 _BRACKETS = re.compile(r"\(((?:[^()]++|\([^()]*+\))*+)\)")
 _NOTE = re.compile(rf"{HOLE}(?<![\s(]{HOLE}){HOLE}*")
-_GAP = re.compile(r" (?=[,.;:)](?: |$))|(?<=\() |[,;:](?= ?[,;.](?: |$))")
+_GAP = re.compile(r" (?=[,.;:)](?: |$))|(?<=\() |[,;:](?= ?(?:[,;.](?: |$)|\)))")
 _SENTENCE_GAP = re.compile(r"(?<=[.!?]) (?=[^a-z])")
 _DEBRIS = re.compile(r"\{\{|\}\}|\[\[|\]\]|\|[-}|]|\{\||</?ref")
 _ENDS = tuple(".!?:;\"'”»)…。")
@@ -54,11 +54,11 @@ def prose(wikitext: str, lead: bool = False, categories: tuple[str, ...] = ()) -
     text = _inside_out(_LINK, link, _inside_out(_TEMPLATE, template, text))
     text = _TAG.sub("", _BREAK.sub(" ", "".join(_EXTERNAL_LINK.split(text))))
     kept: list[str] = []
-    for paragraph in _paragraphs(_QUOTES.sub("", text)):
+    for paragraph in _paragraphs(_QUOTES.sub("", text).replace("&nbsp;", " ")):
         paragraph = _tidy(paragraph, is_first=not kept)
         is_prose = paragraph.endswith(_ENDS) or paragraph.count(" ") > 8
         if is_prose and " " in paragraph and not _DEBRIS.search(paragraph):
-            kept.append(html.unescape(paragraph).replace("\xa0", " "))
+            kept.append(html.unescape(paragraph))
     return "\n\n".join(kept)
 
 
@@ -78,10 +78,13 @@ def _inside_out(pattern: re.Pattern[str], show: Callable[[re.Match[str]], str], 
 
 
 def _paragraphs(text: str) -> list[str]:
-    lines, tables = [], 0
+    lines: list[str] = []
+    tables = 0
     for line in text.split("\n"):
         line = line.lstrip(HOLE).strip() if line.lstrip(HOLE + " ")[:1].isupper() else line.strip()
         bare = line.lstrip(HOLE + ": ")
+        if line and not bare and lines and not lines[-1].rstrip().endswith(_ENDS):
+            continue  # A box in mid-sentence floats beside it.
         if bare.startswith("{|"):
             tables += 1
         elif bare.startswith("|}"):
