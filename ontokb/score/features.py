@@ -30,6 +30,8 @@ class Feature(NamedTuple):
     high: str
     low: str = ""
     """What a value above 0 says of an edge, and what one below 0 says."""
+    counted: bool = False
+    """Whether it fades to 0 in a small graph."""
 
 
 @cache
@@ -41,9 +43,9 @@ def feature_groups(lang: str = "") -> dict[str, list[Feature]]:
         "repetition": list(_repetition()),
         "shape": [*(f for side in SIDES for f in _shape(side, lists)), *_pair_shape()],
         "sentence": [*(f for side in SIDES for f in _edges(side, lists)), *_sentence(lists)],
-        "metrics": [f._replace(value=f.value * _MATURITY) for f in _metrics()],
+        "metrics": [f._replace(counted=True) for f in _metrics()],
         "vectors": list(_vectors()),
-        "graph": list(_graph()),
+        "graph": [*_conflicts(), *(f._replace(counted=True) for f in _degrees())],
     }
 
 
@@ -53,8 +55,18 @@ def features(lang: str = "") -> list[Feature]:
 
 def feature_values(evidence: pl.DataFrame, lang: str) -> Values:
     """A row for each edge, and a column for each feature."""
-    values = {f.name: f.value.cast(pl.Float32).fill_null(0) for f in features(lang)}
-    return evidence.lazy().select(**values).collect().to_numpy()
+    values = (
+        (f.value * _MATURITY if f.counted else f.value).cast(pl.Float32).fill_null(0).alias(f.name)
+        for f in features(lang)
+    )
+    return evidence.lazy().select(values).collect().to_numpy()
+
+
+def as_in_small_graph(values: Values) -> Values:
+    """What the same edges would show in a corpus of a few sentences."""
+    small = np.where([f.counted for f in features()], np.float32(0), values)
+    small[:, [f.name == "small_graph" for f in features()]] = 1
+    return small
 
 
 def _rule() -> Iterator[Feature]:
@@ -230,10 +242,7 @@ def _vectors() -> Iterator[Feature]:
     )
 
 
-def _graph() -> Iterator[Feature]:
-    def degree(column: str, usual: float) -> pl.Expr:
-        return (pl.col(column).log1p().clip(0, 4) - usual) / 2 * _MATURITY
-
+def _conflicts() -> Iterator[Feature]:
     reversed_ = pl.col("reversed")
     yield Feature("reversed", reversed_, -1.2, "the opposite is stated too")
     yield Feature("cycle", pl.col("on_cycle") & ~reversed_, -0.5, "it lies on a cycle")
@@ -243,6 +252,12 @@ def _graph() -> Iterator[Feature]:
         -0.4,
         "the terms have another relation too",
     )
+
+
+def _degrees() -> Iterator[Feature]:
+    def degree(column: str, usual: float) -> pl.Expr:
+        return (pl.col(column).log1p().clip(0, 4) - usual) / 2
+
     yield Feature(
         "subject_as_subject",
         degree("subject_as_subject", 1),
@@ -266,7 +281,7 @@ def _graph() -> Iterator[Feature]:
         "object_as_object", degree("object_as_object", 0), -0.1, "{object} has other such relations"
     )
     for side in SIDES:
-        has_document = pl.col(f"{side}_titles") * _MATURITY
+        has_document = pl.col(f"{side}_titles")
         yield Feature(f"{side}_has_document", has_document, 0.2, f"{{{side}}} has its own document")
 
 

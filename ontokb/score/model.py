@@ -43,6 +43,16 @@ class Examples(NamedTuple):
     def take(self, which: NDArray[np.bool_]) -> "Examples":
         return Examples(self.rows.filter(which), self.values[which])
 
+    def strata(self) -> list[tuple[str, str, NDArray[np.uint32]]]:
+        """Each language and stratum, with the positions of its edges."""
+        keyed = self.rows.select("lang", "stratum").with_row_index()
+        groups = keyed.partition_by("lang", "stratum", as_dict=True)
+        return [(*key, group["index"].to_numpy()) for key, group in groups.items()]
+
+    @staticmethod
+    def joined(parts: "list[Examples]") -> "Examples":
+        return Examples(pl.concat(p.rows for p in parts), np.vstack([p.values for p in parts]))
+
 
 class Model(BaseModel):
     """An edge's log odds are its features times the sum of three sets of weights, and its rule's.
@@ -87,17 +97,17 @@ class Model(BaseModel):
 
     def confidence(self, examples: Examples) -> Shares:
         shares = np.empty(len(examples.values))
-        groups = examples.rows.with_row_index().group_by("lang", "stratum").agg("index")
         effects = examples.rows["rule"].replace_strict(
             self.rules, default=0.0, return_dtype=pl.Float64
         )
-        for lang, stratum, index in groups.iter_rows():
+        effects = effects.fill_null(0)
+        for lang, stratum, index in examples.strata():
             values = examples.values[index]
             if stratum in self.filters:
                 shares[index] = self.filters[stratum].predict(values)
             else:
                 odds = np.einsum("ij,j->i", values, self._weights(lang, stratum))
-                shares[index] = logistic(odds + effects.fill_null(0).to_numpy()[index])
+                shares[index] = logistic(odds + effects.to_numpy()[index])
         return shares.round(4)
 
     def causes(

@@ -69,18 +69,16 @@ class Scorer:
             rated.append(examples.rows.select("index", confidence=confidence, reasons=reasons))
         return edges.with_columns(pl.concat(rated).sort("index").select(_RATED))
 
-    def examples(self, edges: pl.DataFrame) -> Iterator[Examples]:
-        """Batches of one language and stratum. Their rows hold each edge's `index`."""
+    def examples(self, edges: pl.DataFrame, only: pl.Series | None = None) -> Iterator[Examples]:
+        """Batches of one language and stratum, of all the edges or those at given positions."""
         for (lang,), part in edges.with_row_index().with_columns(LANG).group_by("lang"):
             known = evidence.in_graph(part, self._documents, self.inventory.symmetric)
+            if only is not None:
+                known = known.filter(pl.col("index").is_in(only.implode()))
             for _, stratum in known.with_columns(STRATUM, RULE).group_by("stratum"):
                 for batch in stratum.iter_slices(_BATCH):
-                    yield self.seen(batch, lang)
-
-    def seen(self, known: pl.DataFrame, lang: str) -> Examples:
-        worded = evidence.in_sentence(known, lang, self.lexicons.get(lang))
-        rows = known.select("index", "lang", "stratum", "rule", "relation", "reliability", "method")
-        return Examples(rows, feature_values(worded, lang))
+                    worded = evidence.in_sentence(batch, lang, self.lexicons.get(lang))
+                    yield Examples(batch.select(_ABOUT), feature_values(worded, lang))
 
     def phrases(self, lang: str) -> list[Phrase]:
         indicative = self.grammars[lang].indicative if lang in self.grammars else {}
@@ -113,6 +111,7 @@ class Scorer:
         return evidence.openings(self.corpus.shards() if self.corpus else ())
 
 
+_ABOUT = ["index", "lang", "stratum", "rule", "relation", "reliability", "method"]
 _RATED = ["confidence", "reasons"]
 _STATED = pl.col("reliability")
 _ORIGIN = (
