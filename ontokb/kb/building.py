@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
 
 from ontokb.core.documents import Document
@@ -14,7 +15,6 @@ from ontokb.core.progress import Progress
 from ontokb.core.sources import DEFAULT_THRESHOLD, Source, source_name
 from ontokb.kb.base import StrPath
 from ontokb.kb.ingesting import Ingesting
-from ontokb.kb.querying import Querying
 
 if TYPE_CHECKING:
     import polars as pl
@@ -68,7 +68,7 @@ class Built(NamedTuple):
     reference: Source | None
 
 
-class Building(Ingesting, Querying):
+class Building(Ingesting):
     def build(
         self,
         inputs: Inputs,
@@ -86,12 +86,20 @@ class Building(Ingesting, Querying):
         from ontokb.core.triples import TripleSet
         from ontokb.kb.construction import Construction
         from ontokb.kb.job import Job
+        from ontokb.readers.options import AUTO
         from ontokb.score.model import Model
+        from ontokb.triplesets.reading import default_name
 
         first, inputs = _peek(inputs)
         job = Job(inputs, lang, options, self.progress, unique=True)
-        name = source_name(_default_name(first) if name is None else name)
-        replaced = next((source for source in self.sources() if source.name == name), None)
+        if name is None:
+            name = "documents" if isinstance(first, Document) else default_name([Path(first)])
+        replaced = self._existing(name := source_name(name))
+        reading = (
+            self._read_reference(reference, None if lang == AUTO else lang) if reference else None
+        )
+        if reading and source_name(reading.name) == name:
+            raise OntokbError(f"the reference is named {name} too: give the build another --name")
         model = Model.of(self.folder, name)
         batches = job.batches()
         if not (head := next(batches, None)):
@@ -107,10 +115,13 @@ class Building(Ingesting, Querying):
             source = source._replace(documents=corpus.documents, tokens=corpus.tokens)
             with self._writing():
                 self._keep_corpora(shelf, source)
+                stored = self._store_reading(reading) if reading else None
                 source = self.store.replace(source, TripleSet(edges), self.progress)
             self._keep_corpora(shelf)
             shelf.sweep()
-        return Built(source, _found(edges), job.reader.report, construction.reused, replaced, None)
+        return Built(
+            source, _found(edges), job.reader.report, construction.reused, replaced, stored
+        )
 
     def extract(self, inputs: Inputs, lang: str, **options: Unpack[Options]) -> Extraction:
         """The text's mentions. Nothing is stored."""
@@ -149,16 +160,6 @@ def _peek(inputs: Inputs) -> tuple[StrPath | Document, Iterable[StrPath | Docume
     if (first := next(rest, None)) is None:
         raise OntokbError("expected a file, a folder or a document, and got none")
     return first, inputs if isinstance(inputs, Sequence) else chain([first], rest)
-
-
-def _default_name(first: StrPath | Document) -> str:
-    from pathlib import Path
-
-    from ontokb.files.streams import plain_name
-
-    if isinstance(first, Document):
-        return "documents"
-    return Path(first).resolve().name if Path(first).is_dir() else plain_name(Path(first)).stem
 
 
 def _nothing_read(report: ReadReport) -> OntokbError:

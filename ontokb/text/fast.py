@@ -16,7 +16,7 @@ from ontokb.text import pipeline
 from ontokb.text.arrays import Integers, offsets, runs
 from ontokb.text.lemmas import RuleLemmas, TreeLemmas
 from ontokb.text.lexicon import Lexicon
-from ontokb.text.network import REACH, TILE, Floats, Network
+from ontokb.text.network import REACH, Network, Words
 from ontokb.text.pipeline import PipelineTagger, Tags
 from ontokb.text.shard import WORDS
 from ontokb.text.tokens import Tokens, Word
@@ -35,7 +35,7 @@ class FastTagger(PipelineTagger):
         self._lemmas = TreeLemmas(nlp, model) if nlp.has_pipe("morphologizer") else RuleLemmas(nlp)
         components: list[Any] = [nlp.get_pipe(name) for name in ("tok2vec", *self._lemmas.heads)]
         tok2vec, *heads = (component.model for component in components)
-        self.network = Network(tok2vec, heads)
+        self.network = Network(tok2vec, heads, lexicon.table)
         self._threads = ThreadpoolController()
         self._exceptions = getattr(nlp.tokenizer, "rules", {})
         getters: Any = getattr(nlp.vocab, "lex_attr_getters", {})
@@ -60,12 +60,14 @@ class FastTagger(PipelineTagger):
     def tag(self, tokens: Tokens) -> Tags:
         # The network knows a token by its word, and by whether a space follows.
         inputs, sequence = _distinct(tokens.word * 2 + tokens.spaced)
-        places = _places(tokens)
+        # Paragraphs are padded apart, as spaCy pads the texts of a batch.
+        sizes = np.diff(tokens.paragraphs)
+        places = runs(offsets(sizes + REACH)[:-1], sizes)
         padded = np.full(places.max(initial=0) + 1, -1, np.int32)
         padded[places] = sequence
         # One thread: the products are small, and processes already share out the work.
         with self._threads.limit(limits=1):
-            labels = self.network.labels(self._embed(tokens.words, inputs), padded)[:, places]
+            labels = self.network.labels(self._described(tokens.words, inputs), padded)[:, places]
         choices = (tokens.word, *labels)
         shape = [int(choice.max(initial=0)) + 1 for choice in choices]
         labelled, word = _distinct(np.ravel_multi_index(choices, shape))
@@ -74,13 +76,13 @@ class FastTagger(PipelineTagger):
         rows = self._lemmas.rows(list(zip(forms, *chosen, strict=True)))
         return Tags(pl.DataFrame(rows, WORDS, orient="row"), word.astype(np.int32))
 
-    def _embed(self, words: list[Word], inputs: Integers) -> Floats:
+    def _described(self, words: list[Word], inputs: Integers) -> Words:
         hashed = np.fromiter(chain.from_iterable(map(self._features, words)), np.uint64)
         word, spaced = np.divmod(inputs, 2)
         features = np.zeros((len(inputs), 6), np.uint64)  # The last is IS_SPACE.
         features[:, :4], features[:, 4] = hashed.reshape(-1, 4)[word], spaced
         rows = self._lexicon.rows(word.form for word in words)
-        return self.network.embed(features, self._lexicon.table, rows[word])
+        return Words(features, rows[word])
 
     def _hashed(self, word: Word) -> tuple[int, ...]:
         norm, *others = [get(word.form) for get in self._getters]
@@ -89,15 +91,3 @@ class FastTagger(PipelineTagger):
 
 def _distinct(values: Integers) -> tuple[Integers, Integers]:
     return np.unique(values, return_inverse=True)
-
-
-def _places(tokens: Tokens) -> Integers:
-    """Each token's place in a sequence with padding between paragraphs, as spaCy has it.
-
-    A paragraph starts a tile, and a text is out of the next one's reach.
-    """
-    bounds = tokens.paragraphs
-    sizes = np.diff(bounds)
-    last_of_text = np.diff(tokens.text[bounds[:-1]], append=-1) != 0
-    room = -(-sizes // TILE) * TILE + np.where(last_of_text, REACH, TILE)
-    return runs(offsets(room)[:-1], sizes)

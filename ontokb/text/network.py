@@ -1,10 +1,7 @@
-"""A spaCy model's network, run from its own weights in blocks that stay in the processor's cache.
-
-Each product has one fixed shape, so a token's scores are the same, to the bit, wherever it falls.
-"""
+"""A spaCy model's network, run from its own weights, in blocks that stay in the CPU's cache."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +9,17 @@ from thinc.api import Model
 
 from ontokb.text.arrays import Integers
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 Layer = Model[Any, Any]
 
-TILE = 4
-"""How many neighbouring rows are encoded together."""
-REACH = 2 * TILE
-"""Rows this far apart, counting from a tile's edge, do not affect even each other's rounding."""
-_TILES = 128
-_BLOCK = 256
+REACH = 4
+"""How many tokens on each side affect a label: one for each layer."""
+_TILE = 4
+"""How many neighbouring tokens are encoded together."""
+_STEP = 254 * _TILE
+_BLOCK = 512
+_CLOSE = 0.005
+"""Well above the rounding error of a score in single precision."""
 
 # Winograd's F(4, 3), as in Lavin and Gray (2016): four windows of three rows in 6 products, not 12.
 _INPUT = np.array(
@@ -40,64 +39,93 @@ _OUTPUT = np.array(
 )
 
 
+class Words(NamedTuple):
+    """What the network knows of some words."""
+
+    features: NDArray[np.uint64]
+    """A column for each hashed attribute."""
+    rows: Integers
+    """Each one's row among the static vectors, or -1."""
+
+
 class Network:
     """`MultiHashEmbed`, then `MaxoutWindowEncoder`, then a linear layer for each head."""
 
-    def __init__(self, tok2vec: Layer, heads: Sequence[Layer]) -> None:
+    def __init__(self, tok2vec: Layer, heads: Sequence[Layer], vectors: Floats) -> None:
+        self._vectors = vectors
         embed, encode = tok2vec.get_ref("embed"), tok2vec.get_ref("encode")
         self._tables = _layers(embed, "hashembed")
         self._projection = _parameter(_layers(embed, "static_vectors")[0], "W")
         [self._mixer] = _maxouts(embed)
-        self._encoder = [(maxout.for_tiles(), maxout) for maxout in _maxouts(encode)]
+        self._encoder = _maxouts(encode)
+        kernels = np.stack([maxout.for_tiles() for maxout in self._encoder])
+        self._kernels = {kernels.dtype: kernels, np.dtype(np.float32): kernels.astype(np.float32)}
         self._width = len(self._projection)
         softmaxes = [_layers(head, "softmax")[0] for head in heads]
         self._heads = [
             np.vstack([_parameter(head, "W").T, _parameter(head, "b")]) for head in softmaxes
         ]
 
-    def embed(self, features: NDArray[np.uint64], vectors: Floats, rows: Integers) -> Floats:
-        """Each word's embedding, from its features and its row in `vectors`; then the padding's."""
-        width = self._width
-        embedded = np.zeros((len(rows) + _BLOCK + 1, width), np.float32)
-        inputs = np.zeros((_BLOCK, len(self._tables) + 1, width), np.float32)
-        static = np.zeros((_BLOCK, vectors.shape[1]), np.float32)
-        for first in range(0, len(rows), _BLOCK):
-            block = slice(first, first + _BLOCK)
-            size = len(rows[block])
-            for column, table in enumerate(self._tables):
-                inputs[:size, column] = table.predict(features[block, column])
-            static[:size] = vectors[rows[block]] * (rows[block, None] >= 0)
-            inputs[:, -1] = static @ self._projection.T
-            pieces = self._mixer.weights @ inputs.reshape(_BLOCK, -1).T + self._mixer.bias[:, None]
-            embedded[block] = self._mixer.finish(pieces[None])[0].T
-        embedded[len(rows)] = 0
-        return embedded[: len(rows) + 1]
+    def labels(self, words: Words, sequence: Integers) -> NDArray[np.int16]:
+        """Each head's best label for each of a sequence of words, in which -1 is padding."""
+        labels, margins = self._label(self._embed(words, np.float32), sequence)
+        # Rounding varies with a token's place in its block. So that no label does, close calls
+        # are made again in double precision.
+        close = np.flatnonzero((margins < _CLOSE) & (sequence >= 0))
+        span = 2 * REACH + 1
+        windows = np.pad(sequence, REACH, constant_values=-1)[
+            close[:, None] + np.arange(span)
+        ].ravel()
+        again = self._embed(Words(words.features[windows], words.rows[windows]), np.float64)
+        places = np.where(windows < 0, -1, np.arange(len(windows)))
+        labels[:, close] = self._label(again, places)[0][:, REACH::span]
+        return labels
 
-    def labels(self, embedded: Floats, sequence: Integers) -> NDArray[np.int16]:
-        """Each head's best label for each of a sequence of embeddings, in which -1 is padding."""
-        step = TILE * _TILES - 2 * REACH
-        padded = np.pad(sequence, (REACH, step + REACH), constant_values=-1)
-        labels = np.empty((len(self._heads), len(sequence) + step), np.int16)
-        for first in range(0, len(sequence), step):
-            tiles = padded[first : first + TILE * _TILES].reshape(_TILES, TILE).T
+    def _embed(self, words: Words, precision: type[np.floating[Any]]) -> Floats:
+        """A row for each word, and a last one of zeros for the padding."""
+        embedded = np.zeros((len(words.rows) + 1, self._width), precision)
+        for first in range(0, len(words.rows), _BLOCK):
+            features, rows = (column[first : first + _BLOCK] for column in words)
+            parts = [table.predict(features[:, n]) for n, table in enumerate(self._tables)]
+            static = self._vectors[rows] * (rows[:, None] >= 0).astype(precision)
+            pieces = self._mixer.weights @ np.hstack([*parts, static @ self._projection.T]).T
+            pieces += self._mixer.bias[:, None]
+            embedded[first : first + len(rows)] = self._mixer.finish(pieces[None])[0].T
+        return embedded
+
+    def _label(self, embedded: Floats, sequence: Integers) -> tuple[NDArray[np.int16], Floats]:
+        """The labels, and for each token the least lead that one of them has over the next."""
+        padded = np.pad(sequence, (REACH, REACH + -len(sequence) % _TILE), constant_values=-1)
+        labels = np.zeros((len(self._heads), len(padded)), np.int16)
+        margins = np.zeros(labels.shape, np.float32)
+        for first in range(0, len(sequence), _STEP):
+            tiles = padded[first : first + _STEP + 2 * REACH].reshape(-1, _TILE).T
             encoded = self._encode(embedded[tiles].transpose(0, 2, 1))
+            each = np.arange(encoded.shape[2])
             for head, weights in enumerate(self._heads):
-                best = np.stack([(rows.T @ weights).argmax(axis=1) for rows in encoded], axis=1)
-                labels[head, first : first + step] = best.ravel()[REACH:-REACH]
-        return labels[:, : len(sequence)]
+                for place, rows in enumerate(encoded):
+                    tokens = slice(first + place, first + _TILE * len(each), _TILE)
+                    scores = rows.T @ weights
+                    labels[head, tokens] = best = scores.argmax(axis=1)
+                    top, scores[each, best] = scores[each, best], -np.inf
+                    margins[head, tokens] = top - scores[each, scores.argmax(axis=1)]
+        return labels[:, : len(sequence)], margins[:, : len(sequence)].min(axis=0)
 
     def _encode(self, embedded: Floats) -> Floats:
-        """Arrays are indexed by place in the tile, feature and tile. A last feature is always 1."""
-        width = self._width
-        rows = np.ones((TILE + 2, width + 1, _TILES), np.float32)
+        """Arrays are indexed by place in the tile, feature and tile. A last feature is always 1.
+
+        The first and last tiles are only context, and are left out of the result.
+        """
+        _, width, tiles = embedded.shape
+        rows = np.ones((_TILE + 2, width + 1, tiles), embedded.dtype)
         own = rows[1:-1, :width]
         own[:] = embedded
-        for kernels, maxout in self._encoder:
+        for kernels, maxout in zip(self._kernels[rows.dtype], self._encoder, strict=True):
             rows[0, :, 1:], rows[-1, :, :-1] = rows[-2, :, :-1], rows[1, :, 1:]
-            products = kernels @ (_INPUT @ rows.reshape(TILE + 2, -1)).reshape(rows.shape)
-            pieces = _OUTPUT @ products.reshape(TILE + 2, -1)
-            own += maxout.finish(pieces.reshape(TILE, -1, _TILES))
-        return rows[1:-1]
+            products = kernels @ (_INPUT @ rows.reshape(_TILE + 2, -1)).reshape(rows.shape)
+            pieces = _OUTPUT @ products.reshape(_TILE + 2, -1)
+            own += maxout.finish(pieces.reshape(_TILE, -1, tiles))
+        return rows[1:-1, :, 1:-1]
 
 
 class _Maxout:
@@ -113,7 +141,7 @@ class _Maxout:
         """Winograd's six matrices. The bias weighs the middle row's constant feature."""
         window = np.pad(self.weights.reshape(len(self.bias), 3, -1), [(0, 0), (0, 0), (0, 1)])
         window[:, 1, -1] = self.bias
-        return np.ascontiguousarray(np.tensordot(_KERNEL, window, (1, 1)), np.float32)
+        return np.ascontiguousarray(np.tensordot(_KERNEL, window, (1, 1)))
 
     def finish(self, pieces: Floats) -> Floats:
         """From the linear part, with features on the middle axis."""

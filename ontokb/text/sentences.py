@@ -15,46 +15,48 @@ _LONGEST_ASIDE = 120
 _SHORT_LINE = 0.6
 """A line shorter than this share of its paragraph's longest was not ended by wrapping."""
 
-# Those that tokenizers miss, and that are no word of these languages when written so.
+# Those that tokenizers miss, and that seldom end a sentence as a word.
 _ABBREVIATIONS = """
-    Adm Apt Arq Av Ave Avv Bros Brig Cap Capt Cav Cel Cia Cmdr Co Col Comm Cons Corp Cpl Dep Dept
-    Dott Dr Dra Drs Eng Exma Exmo Fig Fr Ft Gen Gov Hon Ing Inc Jr Lda Lt Ltd Ltda Maj Mlle Mme Mons
-    Mr Mrs Ms Mt No Nos Op Pe Pres Prof Profa Pt Rep Rev Sen Sgt Sig Sr Sra Srs Srta SS St Sta Ste
-    Sto Ten Vol abbr abrev al approx aprox art ca cap cf cfr cit dott dr ecc ed eds esp etc ex fig
-    fl fr gr hab incl ingl lat lett lit ing op pag pág pl pp prof pron séc sécs sec sig sin sing sp
-    spp sr sra ssp subsp syn ted trad var viz vol vols vs
+    Adm Apt Arq Assoc Av Ave Avv Bros Brig Cap Capt Cav Cel Cia Cmdr Co Col Comm Cons Corp Cpl Dep
+    Dept Dott Dr Dra Drs Eng Exma Exmo Fig Fr Ft Gen Gov Hon Inc Ing Inst Jr Lda Lt Ltd Ltda Maj
+    Mlle Mme Mons Mr Mrs Ms Mt No Nos Op Pe Pres Prof Profa Pt Rep Rev Sen Sgt Sig Sr Sra Srs Srta
+    SS St Sta Ste Sto Ten Univ Vol abbr abbrev abrev al approx aprox ca cap cf cfr cit dott dr ecc
+    ed eds esp etc ex fig fl fr gr hab incl ing ingl lat lett lit nº op pag pág pl pp prof pron séc
+    sécs sec sig sp spp sr sra ssp subsp syn ted trad transl translit traslitt var viz vol vols vs
 """
-_FUNCTION_WORDS = ["ADP", "AUX", "CCONJ", "DET", "SCONJ"]
+_FORM, _POS = pl.col("form"), pl.col("pos")
+_CAPITAL = _FORM.str.contains(r"^[\p{Lu}\p{Lt}\p{Lo}]")
+_KINDS = {
+    "stop": _FORM.str.contains(r"^[.!?…]+$"),
+    "full_stop": _FORM == ".",
+    "dotted": _FORM.str.contains(r"[^.]\.$"),
+    "short": _FORM.str.contains(r"^\p{L}$|^\p{L}{1,2}(\.\p{L}{1,2})+$")
+    | _FORM.is_in(_ABBREVIATIONS.split()),
+    "closing": _FORM.str.contains(r"""^[\p{Pe}\p{Pf}"']+$"""),
+    "opening": _FORM.str.contains(r"""^[\p{Ps}\p{Pi}\p{Pd}"'¿¡*•]+$"""),
+    "bullet": _FORM.str.contains(r"^[-–*•·]$"),
+    "colon": _FORM == ":",
+    "capital": _CAPITAL,
+    "digit": _FORM.str.contains(r"^\d"),
+    # A capital that no name or initial explains.
+    "opener": _FORM.str.contains(r"^\p{Lu}[^.]*$")
+    & ~_POS.is_in(["PROPN", "NOUN", "ADJ", "X", "NUM"]),
+    "unfinished": (_POS.is_in(["ADP", "AUX", "CCONJ", "DET", "SCONJ"]) & ~_CAPITAL)
+    | _FORM.str.contains(r"[,;\p{Ps}\p{Pd}]$"),
+    "left": _FORM.is_in(["(", "[", "{"]),
+    "right": _FORM.is_in([")", "]", "}", "):", ");"]),
+}
 _Flags = NDArray[np.bool_]
+_SPARE = 8
+"""Places past the last token, for rules to look at."""
 
 
 def sentence_bounds(tokens: Tokens, tags: Tags) -> Integers:
     """Where each sentence starts, and where the last one ends."""
-    form, pos = pl.col("form"), pl.col("pos")
-    capital = form.str.contains(r"^[\p{Lu}\p{Lt}\p{Lo}]")
-    kinds = tags.words.select(
-        stop=form.str.contains(r"^[.!?…。！？]+$|^[^.]*\w{2}[.!?]{2,}$"),
-        full_stop=form == ".",
-        dotted=form.str.contains(r"[^.]\.$"),
-        short=form.str.contains(r"^\p{L}$|^\p{L}{1,2}(\.\p{L}{1,2})+$")
-        | form.is_in(_ABBREVIATIONS.split()),
-        closing=form.str.contains(r"""^[\p{Pe}\p{Pf}"']+$"""),
-        opening=form.str.contains(r"""^[\p{Ps}\p{Pi}\p{Pd}"'¿¡*•]+$"""),
-        bullet=form.str.contains(r"^[-–*•·]$"),
-        capital=capital,
-        digit=form.str.contains(r"^\d"),
-        # A capital that no name or initial explains.
-        opener=form.str.contains(r"^\p{Lu}[^.]*$")
-        & ~pos.is_in(["PROPN", "NOUN", "ADJ", "X", "NUM"]),
-        unfinished=(pos.is_in(_FUNCTION_WORDS) & ~capital)
-        | form.str.contains(r"[,;\p{Ps}\p{Pd}]$"),
-        left=form.is_in(["(", "[", "{"]),
-        right=form.is_in([")", "]", "}"]),
-    )
-    # Two spare places let every rule look past the last token.
-    is_ = {
-        name: np.append(kinds[name].to_numpy()[tags.word], [False] * 2) for name in kinds.columns
-    }
+    if not len(tags.word):
+        return np.zeros(1, np.int32)
+    kinds = tags.words.select(**_KINDS)
+    is_ = {kind.name: np.pad(kind.to_numpy()[tags.word], (0, _SPARE)) for kind in kinds}
     ends = np.zeros(len(tags.word), bool)
     ends[_punctuated(tokens, is_)] = True
     ends[_line_ends(tokens, is_)] = True
@@ -71,44 +73,47 @@ def capped(bounds: Integers) -> Integers:
 
 
 def _punctuated(tokens: Tokens, is_: dict[str, _Flags]) -> Integers:
-    """The last tokens of the sentences that a stop ends."""
-    gap = np.append(tokens.gap, [Gap.PARAGRAPH] * 2)
+    """The last tokens of the sentences that a stop ends. No rule looks into another paragraph."""
+    gap = np.pad(tokens.gap, (0, _SPARE), constant_values=Gap.PARAGRAPH)
     stop = np.flatnonzero(is_["stop"] | is_["dotted"])
-    abbreviated = is_["dotted"][stop] | (
-        is_["full_stop"][stop] & is_["short"][stop - 1] & (gap[stop - 1] == Gap.NONE)
-    )
     last = stop.copy()
     for _ in range(3):
         last += is_["closing"][last + 1] & (gap[last] == Gap.NONE)
     first = last + 1
     for _ in range(2):
-        first += is_["opening"][first]
-    first = np.minimum(first, len(gap) - 1)
+        first += is_["opening"][first] & (gap[first] != Gap.PARAGRAPH)
     plain = is_["full_stop"][stop]
-    begins = is_["capital"][first] | (plain & (is_["digit"][first] | (gap[last] == Gap.LINE)))
-    opens = is_["opener"][first] & ~is_["full_stop"][np.minimum(first + 1, len(gap) - 1)]
-    # Names hold `!` and `?` too, and text pasted together lacks the space after a stop.
-    spaced = (gap[last] != Gap.NONE) | (plain & opens & ~abbreviated)
-    return last[spaced & np.where(abbreviated, opens, begins)]
+    # After an abbreviation, or a name such as `Yahoo!`, a capital alone proves nothing.
+    doubtful = is_["dotted"][stop] | (
+        (gap[stop - 1] == Gap.NONE)
+        & np.where(plain, is_["short"][stop - 1], is_["capital"][stop - 1])
+    )
+    paragraphs = tokens.paragraphs
+    cased = np.logical_or.reduceat(is_["capital"], paragraphs[:-1])
+    cased = cased[paragraphs.searchsorted(stop, "right") - 1]
+    begins = is_["capital"][first] | (plain & (is_["digit"][first] | ~cased))
+    opens = is_["opener"][first] & ~(is_["full_stop"][first + 1] & (gap[first] == Gap.NONE))
+    # Text that was pasted together lacks the space after a stop.
+    spaced = (gap[last] != Gap.NONE) | (plain & ~doubtful & opens)
+    return last[spaced & np.where(doubtful, opens, begins)]
 
 
 def _line_ends(tokens: Tokens, is_: dict[str, _Flags]) -> Integers:
     """The last tokens of headings, list items, and sentences that only a line break ends."""
     last = np.flatnonzero(tokens.gap >= Gap.LINE)
-    if not len(last):
-        return last
     lines = np.concatenate([[0], last[:-1] + 1])
     sizes = np.add.reduceat(np.array([len(w.form) for w in tokens.words])[tokens.word], lines)
     paragraphs = lines.searchsorted(tokens.paragraphs)
     longest = np.repeat(np.maximum.reduceat(sizes, paragraphs[:-1]), np.diff(paragraphs))
-    heading = (sizes < _SHORT_LINE * longest) & is_["capital"][last + 1]
-    item = is_["bullet"][last + 1] & (is_["bullet"][lines] | (sizes < _SHORT_LINE * longest))
-    open_ended = is_["unfinished"][last] | is_["dotted"][last]
+    short = sizes < _SHORT_LINE * longest
+    heading = short & is_["capital"][last + 1]
+    item = is_["bullet"][last + 1] & (is_["bullet"][lines] | is_["colon"][last] | short)
+    open_ended = is_["unfinished"][last] | is_["dotted"][last] | is_["full_stop"][last]
     return last[item | (~open_ended & (heading | is_["opener"][last + 1]))]
 
 
 def _bracketed(tokens: Tokens, left: _Flags, right: _Flags) -> _Flags:
-    """Which tokens are followed by a closing bracket whose partner is at or before them."""
+    """Which tokens are at or after an opening bracket, and before its partner."""
     places = np.flatnonzero(left | right)
     paragraph = tokens.paragraphs.searchsorted(places, "right")
     change = np.zeros(len(tokens.word), np.int32)
