@@ -18,7 +18,7 @@ def statements(file: str) -> dict[str, str]:
     """The statements of a file in `cypher/stores/`, each of which follows `// name: NAME`."""
     folder = shipped("cypher") / "stores"
     text = (folder / f"{file}.cypher").read_text(encoding="utf-8")
-    if _CURRENT.search(text):
+    if file != "chosen":
         chosen = statements("chosen")["chosen"]
         text = _CURRENT.sub(lambda use: chosen.replace("edge.", f"{use[1]}."), text)
     _, *parts = re.split(r"^// name: (\w+)\n", text, flags=re.MULTILINE)

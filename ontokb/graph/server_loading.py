@@ -1,0 +1,91 @@
+"""Bulk loading of Neo4j, in batches that fit its heap."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import neo4j
+import polars as pl
+
+from ontokb.core.errors import OntokbError
+from ontokb.core.properties import KEY
+from ontokb.core.triples import TripleSet, Wordnet
+from ontokb.graph.catalogue import Load
+from ontokb.graph.connection import Connection
+from ontokb.graph.statements import statements
+from ontokb.graph.tables import by_relation
+
+_BATCH = 10_000
+
+
+def fence(transaction: neo4j.Transaction, load: Load) -> None:
+    """Stop if the lock was lost, and another command has begun to delete this load."""
+    if transaction.run(statements("neo4j")["fence"], load=load.id).value() != [True]:
+        raise OntokbError("the connection to Neo4j broke during the load. Nothing was changed.")
+
+
+class Loader:
+    """Writes one load's nodes and edges, which no `Source` node names yet."""
+
+    def __init__(self, connection: Connection, load: Load, advance: Callable[[int], None]) -> None:
+        self._connection, self._load, self._advance = connection, load, advance
+        self._statements = statements("neo4j")
+
+    def write(self, triples: TripleSet, terms: pl.DataFrame) -> None:
+        terms = terms.with_columns(node=self._nodes("find_terms", terms.drop("ontokb_key")))
+        known, new = terms.filter(pl.col("node") != ""), terms.filter(node="").drop("node")
+        terms = pl.concat([known, new.with_columns(node=self._nodes("create_terms", new))])
+        edges = triples.edges
+        for side, end in (("subject", "from"), ("object", "to")):
+            nodes = terms.select(
+                pl.col("node").alias(end), **{f"{side}_lang": "lang", side: "lemma"}
+            )
+            edges = edges.join(nodes, (f"{side}_lang", side), maintain_order="left")
+        for relation, rows in by_relation(edges.select("relation", pl.exclude(KEY))):
+            self._edges(relation, rows, self._advance)
+        if triples.wordnet:
+            self._wordnet(triples.wordnet, terms)
+
+    def _wordnet(self, net: Wordnet, terms: pl.DataFrame) -> None:
+        nodes = self._nodes("create_synsets", net.synsets)
+
+        def synset(column: str, end: str) -> pl.Expr:
+            return pl.col(column).replace_strict(net.synsets["id"], nodes).alias(end)
+
+        senses = net.senses.join(terms, ("lang", "lemma"))
+        self._edges("HAS_SENSE", senses.select(synset("synset", "from"), to="node"))
+        links = net.links.select(synset("subject", "from"), synset("object", "to"), "relation")
+        self._edges("SYNSET_LINK", links)
+
+    def _nodes(self, statement: str, rows: pl.DataFrame) -> pl.Series:
+        batches = self._batches(self._statements[statement], rows, {})
+        return pl.Series([node for _, nodes in batches for node in nodes], dtype=pl.String)
+
+    def _edges(
+        self, relation: str, rows: pl.DataFrame, advance: Callable[[int], None] | None = None
+    ) -> None:
+        names = [name for name in rows.columns if name not in ("from", "to")]
+        # What every row has in common is sent once.
+        common = rows.select(name for name in names if rows[name].n_unique() == 1)
+        values = [f"{name}: ${name}{'' if name in common else '[i]'}" for name in names]
+        properties = ", ".join(["source: $source", "load: $load", *values])
+        text = self._statements["create_edges"].replace("<properties>", properties)
+        constants = common.row(0, named=True) if common.width else {}
+        varying = rows.drop(common.columns)
+        for size, created in self._batches(text.replace("<type>", relation), varying, constants):
+            if created != size:
+                raise OntokbError("terms were deleted from Neo4j during the load. Try again.")
+            if advance:
+                advance(size)
+
+    def _batches(
+        self, query: str, rows: pl.DataFrame, constants: dict[str, Any]
+    ) -> Iterator[tuple[int, Any]]:
+        """Each batch's size and result."""
+        constants = constants | {"source": self._load.source.name, "load": self._load.id}
+        with self._connection.session() as session:
+            for batch in rows.iter_slices(_BATCH):
+                with session.begin_transaction() as transaction:
+                    columns = batch.to_dict(as_series=False)
+                    [result] = transaction.run(query, columns | constants).value()
+                    fence(transaction, self._load)
+                yield batch.height, result
