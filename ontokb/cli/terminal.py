@@ -51,7 +51,7 @@ def out_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         for i in range(len(header))
     ]
     head, *body = (
-        "  ".join(pad(*fit) for pad, *fit in zip(pads, line, widths, strict=True)).rstrip()
+        "  ".join(pads[i](text, widths[i]) for i, text in enumerate(line)).rstrip()
         for line in lines
     )
     out("\n".join([styled(head, 1), *body]))

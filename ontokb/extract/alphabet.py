@@ -41,7 +41,7 @@ class Alphabet:
     def column(self, test: p.Test, rows: NDArray[np.uint8]) -> Mask:
         """Which of some rows in the form of `table` have the test's bit."""
         byte, bit = divmod(self._column[test], 8)
-        return rows[:, byte] & (1 << bit) != 0
+        return (rows[:, byte] & 1 << bit).astype(bool)
 
     def uses(self, flag: str) -> bool:
         return flag in self._holding["flag"]

@@ -1,5 +1,6 @@
 """A term's citation form: a singular head, modifiers that agree, and capitals only for names."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from ontokb.core.terms import normalise
@@ -125,7 +126,7 @@ class Citer:
             pieces = nearby.split(" " + words)
             return sum(
                 (before[-1:].isalpha() or before[-1:] == ",") and not after[:2].isalpha()
-                for before, after in zip(pieces, pieces[1:], strict=False)
+                for before, after in pairwise(pieces)
             )
 
         lower, upper = count(written[0].lower() + written[1:]), count(written)

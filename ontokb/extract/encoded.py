@@ -110,9 +110,8 @@ class Encoded:
         shard = self.shard
         flags = np.full(len(shard.words), flag_bits("TOKEN"))
         if self._alphabet.uses("UNKNOWN"):
-            unknown = [
-                lexicon.rank(f) is None and lexicon.rank(f.lower()) is None for f in self.forms
-            ]
+            unknown = np.flatnonzero(lexicon.ranks(self.forms) < 0)
+            unknown = unknown[lexicon.ranks(self.forms[word].lower() for word in unknown) < 0]
             flags[unknown] |= flag_bits("UNKNOWN")
         placed = np.zeros(len(shard.word), np.int64)
         placed[list(self.in_title)] = flag_bits("TITLE")

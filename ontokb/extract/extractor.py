@@ -111,8 +111,7 @@ class Extractor:
         """Those in which the pattern matches. With no cue, it is not even compiled."""
         if not (cued := list(cued)):
             return []
-        found_in, backwards = self._automaton(pattern).found_in, text.backwards
-        return [sentence for sentence in cued if found_in(backwards[sentence])]
+        return self._automaton(pattern).search(text.backwards, cued)
 
     def _apply_veto(
         self, veto: Rule, text: Encoded, sentence: int, candidates: list[Candidate]
@@ -180,5 +179,5 @@ class Extractor:
         )
 
     def _refusal_of(self, symbols: tuple[int, ...], guards: tuple[Rule, ...]) -> Rule | None:
-        backwards = list(reversed(symbols))
-        return next((g for g in guards if self._automaton(g.pattern).found_in(backwards)), None)
+        term = [list(reversed(symbols))]
+        return next((g for g in guards if self._automaton(g.pattern).search(term, [0])), None)
