@@ -1,4 +1,4 @@
-"""Reviewers' judgements. They are kept by triple, apart from the graph, so they outlive a rebuild."""
+"""Reviewers' judgements. Kept by triple and apart from the graph, they outlive a rebuild."""
 
 from pathlib import Path
 

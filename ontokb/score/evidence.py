@@ -111,12 +111,12 @@ def in_sentence(edges: pl.DataFrame, lang: str, lexicon: Lexicon | None) -> pl.D
             .str.extract(r"(\w+|\S|^)\W?$")
             .alias(f"{side}_previous")
         )
-    between = pl.col("marked").str.extract(f"[\x01\x02]([^\x01\x02]*)[\x01\x02]")
+    between = pl.col("marked").str.extract("[\x01\x02]([^\x01\x02]*)[\x01\x02]")
     edges = table.with_columns(between=between).drop("marked", "parts", "space").collect()
     heads, *codes = term_codes(edges["subject_head"], edges["object_head"])
     ranks = pl.Series([None] * len(heads), dtype=pl.Int64)
     if lexicon is not None and len(lexicon.table):
-        ranks = pl.Series(map(lexicon.rank, heads), dtype=pl.Int64).fill_null(-1)
+        ranks = pl.Series(lexicon.ranks(heads.to_list()))
     return edges.with_columns(
         ranks.gather(c).alias(f"{s}_rank") for s, c in zip(SIDES, codes, strict=True)
     )

@@ -95,19 +95,22 @@ class Model(BaseModel):
         with replacing(path) as partial:
             partial.write_text(self.model_dump_json(indent=1) + "\n", encoding="utf-8")
 
-    def confidence(self, examples: Examples) -> Shares:
-        shares = np.empty(len(examples.values))
+    def odds(self, examples: Examples) -> NDArray[np.float64]:
+        """The regression's log odds that each edge is right."""
         effects = examples.rows["rule"].replace_strict(
-            self.rules, default=0.0, return_dtype=pl.Float64
+            self.rules, default=0, return_dtype=pl.Float64
         )
-        effects = effects.fill_null(0)
+        odds = effects.fill_null(0).to_numpy(writable=True)
         for lang, stratum, index in examples.strata():
-            values = examples.values[index]
-            if stratum in self.filters:
-                shares[index] = self.filters[stratum].predict(values)
-            else:
-                odds = np.einsum("ij,j->i", values, self._weights(lang, stratum))
-                shares[index] = logistic(odds + effects.to_numpy()[index])
+            values = examples.values[index] if len(index) < len(odds) else examples.values
+            odds[index] += np.einsum("ij,j->i", values, self._weights(lang, stratum))
+        return odds
+
+    def confidence(self, examples: Examples) -> Shares:
+        shares = logistic(self.odds(examples))
+        for stratum, learner in self.filters.items():
+            own = (examples.rows["stratum"] == stratum).to_numpy()
+            shares[own] = learner.predict(examples.values[own])
         return shares.round(4)
 
     def causes(

@@ -51,7 +51,7 @@ class Scorer:
         metrics = {name: np.full(edges.height, np.nan) for name in METRICS}
         for lang in self.corpus.models if self.corpus else ():
             part = triples.filter(lang=lang)
-            stated = extracted.lazy().filter(LANG == lang, ~evidence.INFERRED)
+            stated = extracted.lazy().filter(lang == LANG, ~evidence.INFERRED)
             for column in self._metrics(part, lang, stated) if part.height else ():
                 metrics[column.name][part["index"].to_numpy()] = column.to_numpy()
         return edges.with_columns(
