@@ -103,7 +103,7 @@ def _shape(side: str, lists: WordLists) -> Iterator[Feature]:
     for label, value, prior, *says in (
         ("name", name, 0, "is a name"),
         ("multiword", ~single & common, -0.1, "has several words"),
-        ("long", (words - 3).clip(0, 3), -0.3, "is a long phrase"),
+        ("long", words.clip(3, 6) - 3, -0.3, "is a long phrase"),
         ("complement", linked & common, -0.1, "has a complement"),
         ("odd", term.str.contains(r"[^\p{L}\p{M} '-]|^.{1,2}$"), -0.5, "is no ordinary word"),
         ("mixed_case", term.str.contains(r"\p{Lu}") & common, -0.2, "holds a name"),
