@@ -17,7 +17,6 @@ _NEW_DOCUMENT = re.compile(
     r"#\s*newdoc(?:[ _]id\s*=\s*(.*))?|<(?:doc|text)\b(?:.*?\bid=\"(.*?)\")?"
 )
 _STRUCTURE = re.compile(r"</?\w[^\t]*>$|#[^\t]")
-_HEADER = {"word", "form", "token", "palavra", "parola", "forma"}
 _COPULAS = {"be", "ser", "estar", "essere"}
 
 
@@ -124,7 +123,8 @@ def _contraction(whole: _Word, parts: list[_Word]) -> list[_Word]:
 
 
 def _cells(line: str) -> list[str]:
-    return [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
+    cells = map(str.strip, line.split("\t")) if "\t" in line else line.split()
+    return [cell[1:-1] if len(cell) > 2 and cell[0] == '"' == cell[-1] else cell for cell in cells]
 
 
 def column_layout(lines: Iterable[str]) -> _Layout | None:
@@ -152,18 +152,24 @@ def _columns(entry: Entry) -> Iterator[_Word | _Start | None]:
             f"expected a word, lemma and tag on each line, with tags of: {', '.join(tagsets.NAMES)}"
         )
         raise OntokbError(cause, entry.name)
-    marks_sentences = any(line.isspace() or line.startswith("</s>") for _, line in head[2:-1])
+    # A stray empty line does not show that each sentence ends with one.
+    breaks = sum(line.isspace() or line.startswith("</s>") for _, line in head)
+    marks_sentences = breaks > len(head) / 100
+    in_header = True
     for number, line in chain(head, lines):
         if not (line := line.strip()) or _STRUCTURE.match(line):
             if not line.startswith("<g"):
                 yield _start(line)
             continue
         row = _cells(line)
-        if len(row) <= max(layout.tag, layout.lemma or 0) or not row[layout.form]:
-            raise OntokbError("expected a word, lemma and tag", entry.name, number)
-        form, tags = row[layout.form], tagsets.convert(row[layout.tag], layout.tagset)
-        if number == 1 and form.lower() in _HEADER and not tags:
+        is_whole = len(row) > max(layout.tag, layout.lemma or 0) and row[layout.form]
+        tags = tagsets.convert(row[layout.tag], layout.tagset) if is_whole else None
+        in_header = in_header and not tags and any(map(str.isalpha, line))
+        if in_header:
             continue
+        if not is_whole:
+            raise OntokbError("expected a word, lemma and tag", entry.name, number)
+        form = row[layout.form]
         pos, morph = tags or ("X" if any(map(str.isalnum, form)) else "PUNCT", "")
         lemma = row[layout.lemma].partition("|")[0] if layout.lemma else ""
         if lemma in ("", "_", "<unknown>", "@card@"):

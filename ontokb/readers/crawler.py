@@ -17,7 +17,7 @@ from ontokb.core.errors import OntokbError
 from ontokb.core.progress import SILENT, Progress
 from ontokb.files.streams import from_blocks
 from ontokb.readers.entry import Entry
-from ontokb.readers.markup import main_content, parse_html
+from ontokb.readers.markup import main_content, parse_html, select
 from ontokb.readers.options import AUTO, ReadOptions
 from ontokb.readers.pdf import read_pdf
 from ontokb.readers.site import Answer, Site, normalised
@@ -148,10 +148,13 @@ def _page(url: str, answer: Answer, body: bytes) -> tuple[Document | None, list[
         document = Document(url, entry.text())
     else:
         page = parse_html(entry.text())
-        select = page.document.query_selector_all
-        rules += [meta.getattr("content", "") for meta in select("meta[name=robots i]")]
-        base = next((normalised(tag["href"], url) for tag in select("base[href]")), None) or url
-        links = [normalised(a["href"], base) for a in select("a[href]:not([rel~=nofollow i])")]
+        rules += [meta.getattr("content", "") for meta in select(page, "meta[name=robots i]")]
+        base = (
+            next((normalised(tag["href"], url) for tag in select(page, "base[href]")), None) or url
+        )
+        links = [
+            normalised(a["href"], base) for a in select(page, "a[href]:not([rel~=nofollow i])")
+        ]
         document = main_content(page, url)
     refused = set(re.findall(r"\w+", " ".join(rules).lower()))
     return (

@@ -53,11 +53,12 @@ def choose(entry: Entry, named_by_user: bool) -> Format | None:
         return None
     head = entry.stream.peek()[:8192]
     # Every sign is ASCII, so this is enough for any of the encodings.
-    start = head.decode("ascii", "ignore").replace("\0", "").replace("\r", "").lstrip()
+    start = head.decode("ascii", "replace").replace("\0", "").lstrip("\ufffd")
+    start = re.sub("\r\n?", "\n", start).lstrip()
     for sign, read in _BY_CONTENT.items():
         if re.match(sign, start):
             return read
-    if annotated.column_layout(re.sub(r"(?m)^\t", "_\t", start).split("\n")[:200]):
+    if annotated.column_layout(start.split("\n")[:200]):
         return annotated.read_columns
     is_text = named_by_user or (not suffix and b"\0\0" not in head)
     return known or (markup.read_plain if is_text else None)

@@ -17,7 +17,7 @@ _FURNITURE = (
     "nav, aside, footer, body > header, [role=navigation], [role=banner], [role=contentinfo],"
     "[hidden], pre, sup.reference, .mw-editsection, .infobox, .navbox, .references"
 )
-_END = "\ufdd0"
+_END = "\ufdd0" * 2  # The extractor drops white space, and a lone odd character.
 _BLOCKS = "p, div, li, dt, dd, td, th, caption, blockquote, section, h1, h2, h3, h4, h5, h6"
 
 
@@ -51,6 +51,11 @@ def parse_html(source: str) -> "HTMLTree":
     return HTMLTree.parse(source)
 
 
+def select(page: "HTMLTree", selector: str) -> "list[DOMNode]":
+    # Sliced, because iterating over the library's own list takes quadratic time.
+    return list(page.document.query_selector_all(selector)[:])
+
+
 def main_content(page: "HTMLTree", name: str) -> Document:
     """The page without its menus, banners and notes. This takes them out of `page` too."""
     from resiliparse.extract.html2text import extract_plain_text
@@ -58,12 +63,12 @@ def main_content(page: "HTMLTree", name: str) -> Document:
     if page.body is None:
         return Document(name, "")
     # The extractor ends a block and a <br> alike, though only a block ends a sentence.
-    for block in page.body.query_selector_all(_BLOCKS):
+    for block in select(page, _BLOCKS):
         block.parent.insert_before(page.create_text_node(_END), block)
         block.append_child(page.create_text_node(_END))
     # It also takes any list near the top of the tree for a menu.
-    for items in page.body.query_selector_all("ul"):
-        if 2 * sum(map(_words, items.query_selector_all("a"))) < _words(items):
+    for items in select(page, "ul"):
+        if 2 * sum(map(_words, items.query_selector_all("a")[:])) < _words(items):
             division = items.parent.insert_before(page.create_element("div"), items)
             for attribute in items.attrs:
                 division[attribute] = items[attribute]

@@ -1,9 +1,12 @@
 """PDF files, with their printed lines joined back into paragraphs."""
 
 import re
+import unicodedata
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import accumulate
 
 from ontokb.core.documents import Document
 from ontokb.core.errors import OntokbError, require
@@ -11,11 +14,15 @@ from ontokb.readers.entry import Entry
 
 # PDFium marks a hyphen at a line's end with a control character, and drops the line end.
 _PRINTED = str.maketrans(
-    {"\x02": "-\n", "\ufffe": "-\n", "\r": "", "\xad": "-"}
+    dict.fromkeys(map(chr, (*range(10), *range(11, 32))), " ")
+    | {"\x02": "-\n", "\ufffe": "-\n", "\r": "", "\xad": "-"}
     | dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
 )
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _BROKEN_WORD = re.compile(r"(?<![\w-])(\w[\w-]*+)(?<=\w-)\n(-?)(\w[\w-]*+)")
+# TeX's older fonts print an accent as a character of its own, beside its letter.
+_ACCENTS = dict(zip("`´ˆ˜¨¸", "\u0300\u0301\u0302\u0303\u0308\u0327", strict=True))
+_LOOSE_ACCENT = re.compile(r"([´ˆ˜¨]|(?<=\w)`|`(?=[aeE]\s))([aeiıouAEIOU])|([cC]) ?¸ ?|¸([cC])")
 _MARGIN = 2
 """Lines at the top and at the foot of a page, among which running heads are looked for."""
 
@@ -31,6 +38,7 @@ def read_pdf(entry: Entry) -> Iterator[Document]:
             for page in pdf:
                 with closing(page):
                     text = page.get_textpage().get_text_range().translate(_PRINTED)
+                text = _LOOSE_ACCENT.sub(_accented, text)
                 entry.check_size(size := size + len(text))
                 pages.append([line.strip() for line in text.split("\n") if line.strip()])
     except pypdfium2.PdfiumError as error:
@@ -41,7 +49,7 @@ def read_pdf(entry: Entry) -> Iterator[Document]:
     if not lines:
         cause = "the PDF has no text, so it is probably scanned. Run OCR on it first"
         raise OntokbError(cause, entry.name)
-    yield Document(entry.id, unwrap(lines), title or None)
+    yield Document(entry.id, _unwrap(lines), title or None)
 
 
 def _without_running_heads(pages: list[list[str]]) -> list[str]:
@@ -59,9 +67,16 @@ def _without_running_heads(pages: list[list[str]]) -> list[str]:
     ]
 
 
-def unwrap(lines: list[str]) -> str:
+def _accented(match: re.Match[str]) -> str:
+    letter = (match[2] or match[3] or match[4]).replace("ı", "i")
+    return unicodedata.normalize("NFC", letter + _ACCENTS[match[1] or "¸"])
+
+
+def _unwrap(lines: list[str]) -> str:
     """A paragraph ends at a short line, unless the sentence plainly goes on."""
-    width = sorted(map(len, lines))[len(lines) * 4 // 5]
+    # The length of the line that holds the median character: formulas and cells count for little.
+    lengths = sorted(map(len, lines))
+    width = lengths[bisect_left(list(accumulate(lengths)), sum(lengths) / 2)]
     parts = []
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         short = len(line) < width * (0.9 if line.endswith((".", "!", "?")) else 0.65)

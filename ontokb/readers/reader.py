@@ -66,7 +66,7 @@ class Reader:
                 self.report.other_languages[document.lang] += 1
                 return None
         lang = language.route(document.text, wanted) if len(wanted) > 1 else wanted[0]
-        text, others = language.sift(document.text, lang)
+        text, others = language.sift(document.text.replace("\0", " "), lang)
         if others and not text.strip():
             self.report.other_languages[others[0]] += 1
             return None

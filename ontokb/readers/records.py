@@ -19,7 +19,8 @@ _decode = json.JSONDecoder(strict=False, parse_int=str, parse_float=str).decode
 
 
 def read_json_lines(entry: Entry) -> Iterator[Document]:
-    return _json_lines(entry, entry.lines())
+    is_array = re.match(rb"\[\s*\{", entry.stream.peek())
+    return read_json(entry) if is_array else _json_lines(entry, entry.lines())
 
 
 def read_json(entry: Entry) -> Iterator[Document]:

@@ -69,6 +69,12 @@ def test_pdf_lines_are_rejoined(texts):
     ]
 
 
+def test_pdf_accents_printed_apart(texts):
+    assert texts("a.pdf", pdf(["A for¸ca ´e um poder e há a¸c´ucar `a vista."])) == [
+        "A força é um poder e há açúcar à vista."
+    ]
+
+
 def test_unreadable_files_name_the_cause(failure):
     assert "scanned" in failure("a.pdf", pdf([]))
     assert "encrypted" in failure("a.pdf", pdf([DOG], password="segredo"))
@@ -200,7 +206,7 @@ def test_columns_in_common_tag_sets(read, tags, order):
     rows = "".join(
         order.format(*row) + "\n" for row in zip(forms, lemmas, tags.split(), strict=True)
     )
-    (document,) = read("a.txt", rows * 2)
+    (document,) = read("a.txt", "Corpus\nword\tlemma\ttag\n" + rows * 2)
     first, second = tokens(document)
     assert first == second
     assert [t[2] for t in first] == ["DET", "NOUN", "AUX", "ADP", "PROPN", "PUNCT"]
