@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ontokb.core.documents import Document
 from ontokb.core.errors import require
 from ontokb.readers.entry import Entry
 
 if TYPE_CHECKING:
-    from resiliparse.parse.html import DOMNode, HTMLTree
+    from resiliparse.parse.html import HTMLTree
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?=\w+ ?[:=]).*?\n\1\n", re.DOTALL)
 _FOOTNOTE = re.compile(r"\[\^\w+\]:?")
@@ -51,17 +51,15 @@ def parse_html(source: str) -> "HTMLTree":
     return HTMLTree.parse(source)
 
 
-def select(page: "HTMLTree", selector: str) -> "list[DOMNode]":
+def select(page: "HTMLTree", selector: str) -> list[Any]:
     # Sliced, because iterating over the library's own list takes quadratic time.
-    return list(page.document.query_selector_all(selector)[:])
+    return list(page.document.query_selector_all(selector)[:]) if page.document else []
 
 
 def main_content(page: "HTMLTree", name: str) -> Document:
     """The page without its menus, banners and notes. This takes them out of `page` too."""
     from resiliparse.extract.html2text import extract_plain_text
 
-    if page.body is None:
-        return Document(name, "")
     # The extractor ends a block and a <br> alike, though only a block ends a sentence.
     for block in select(page, _BLOCKS):
         block.parent.insert_before(page.create_text_node(_END), block)
@@ -85,5 +83,5 @@ def main_content(page: "HTMLTree", name: str) -> Document:
     return Document(name, "\n\n".join(filter(None, paragraphs)), (page.title or "").strip() or None)
 
 
-def _words(node: "DOMNode") -> int:
+def _words(node: Any) -> int:
     return len(node.text.replace(_END, " ").split())

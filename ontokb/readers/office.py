@@ -13,6 +13,8 @@ from ontokb.files.streams import read_text
 from ontokb.readers.entry import Entry
 
 _CONVERSION_SECONDS = 120
+_COMPOUND = b"\xd0\xcf\x11\xe0"
+"""How Office's older container begins, which also wraps an encrypted file of the newer kind."""
 # Text boxes have paragraphs of their own, stored twice; moved text is stored where it was, too.
 _PARAGRAPHS = ".//w:p[not(ancestor::*[local-name() = 'Fallback'])]"
 _RUNS = "./w:r | ./*[not(self::w:del or self::w:moveFrom)]//w:r[count(ancestor::w:p) = {depth}]"
@@ -42,6 +44,9 @@ def read_docx(entry: Entry) -> Iterator[Document]:
 
 def read_converted(entry: Entry) -> Iterator[Document]:
     """Legacy doc, RTF and OpenDocument text, through a program that the user has."""
+    # LibreOffice would read anything else as plain text.
+    if not entry.stream.peek().startswith((_COMPOUND, b"{\\rtf", b"PK")):
+        raise OntokbError("the file is damaged, or not of the kind that its name says", entry.name)
     with entry.as_file() as file, TemporaryDirectory() as folder:
         out = Path(folder, f"{file.stem}.txt")
         command = _converter(file.absolute(), out)
@@ -70,9 +75,8 @@ def _converter(file: Path, out: Path) -> list[str] | None:
 
 
 def _is_compound(file: Path) -> bool:
-    """Office's older container, which also wraps an encrypted file of the newer kind."""
     with file.open("rb") as stream:
-        return stream.read(4) == b"\xd0\xcf\x11\xe0"
+        return stream.read(4) == _COMPOUND
 
 
 def _joined(paragraphs: list[str]) -> str:

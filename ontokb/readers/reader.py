@@ -128,9 +128,9 @@ class Reader:
     def _recording_failure(self, name: str, *passed_on: type[Exception]) -> Iterator[None]:
         try:
             yield
-        except (BrokenCorpusError, *passed_on):
-            raise
         except OntokbError as error:
+            if isinstance(error, (BrokenCorpusError, *passed_on)):
+                raise
             self.report.failed.append(OntokbError(error.cause, name, error.line, error.column))
         except (
             Exception

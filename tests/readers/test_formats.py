@@ -81,6 +81,7 @@ def test_unreadable_files_name_the_cause(failure):
     assert "damaged" in failure("a.pdf", pdf([DOG])[:99])
     assert "encrypted" in failure("a.docx", b"\xd0\xcf\x11\xe0" + bytes(600))
     assert "damaged" in failure("a.docx", word_file()[:999])
+    assert "damaged" in failure("a.doc", "no Word file")
 
 
 def test_docx(texts):
