@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from io import BufferedReader, BytesIO
 from pathlib import Path
 
@@ -25,7 +26,6 @@ _BY_SUFFIX: dict[str, Reader] = {
     **dict.fromkeys((".jsonl", ".ndjson"), read_json),
     ".papel": read_papel,
     ".graphml": read_graphml,
-    ".owl": read_ontology,
 }
 _RELATION_NAME = re.compile(r"[A-Z][A-Z-]+(_[A-ZÀ-Ý0-9-]+)+")
 _SEPARATOR = re.compile(r"[\t;,|]")
@@ -55,8 +55,12 @@ def reader_for(
         if named or suffix in _BY_SUFFIX or suffix in rdf.SYNTAXES:
             raise
         return None
-    found = _structured(opening, path) or _by_lines(opening, inventory) or _BY_SUFFIX.get(suffix)
-    if found or not named:
+    found = (
+        _structured(opening, path, inventory)
+        or _by_lines(opening, inventory)
+        or _BY_SUFFIX.get(suffix)
+    )
+    if found or not (named or suffix == ".owl"):
         return found
     if re.match(r"\s*<[?!A-Za-z]", opening):
         raise OntokbError("expected XML to be WN-LMF, GraphML or RDF/XML (not OWL/XML)", path)
@@ -67,7 +71,7 @@ def reader_for(
     return read_sheet if 2 * separated >= len(lines) else read_papel
 
 
-def _structured(opening: str, path: Path) -> Reader | None:
+def _structured(opening: str, path: Path, inventory: Inventory) -> Reader | None:
     if format_suffix(path) in tables.SUFFIXES and not OMW_LINE.search(opening):
         return None
     if opening.lstrip().startswith("<"):
@@ -76,7 +80,7 @@ def _structured(opening: str, path: Path) -> Reader | None:
         if "<graphml" in opening:
             return read_graphml
     if rdf.syntax(opening, path):
-        return read_ontology
+        return partial(read_ontology, inventory=inventory)
     if SYNSET_LINE.search(opening):
         return read_wndb
     if OMW_LINE.search(opening):

@@ -7,10 +7,10 @@ from ontokb.core.triples import TripleSet, Wordnet, as_edges, oriented
 
 
 def distinct(rows: pl.DataFrame, symmetric: frozenset[str]) -> pl.DataFrame:
-    """Edges from checked rows. Of a triple's rows the most confident wins, and then the first."""
+    """Edges from checked rows. Of a triple's rows, the highest stated confidence wins."""
     rows = oriented(rows, symmetric)
-    confidence = pl.col("confidence").fill_null(1.0) if "confidence" in rows else pl.lit(1.0)
-    rows = rows.with_columns(confidence=confidence)
+    if "confidence" not in rows.columns:
+        rows = rows.with_columns(confidence=pl.lit(None, pl.Float64))
     if "pattern" in rows.columns:
         rows = _with_mentions_counted(rows)
     # Rows with a hash of their own are distinct, and need no sorting or grouping by text.
@@ -20,7 +20,8 @@ def distinct(rows: pl.DataFrame, symmetric: frozenset[str]) -> pl.DataFrame:
         best_first, descending=True, nulls_last=True, maintain_order=True
     )
     best = repeated.unique(KEY, keep="first", maintain_order=True)
-    return as_edges(pl.concat([rows.filter(~shared), best], rechunk=True))
+    edges = pl.concat([rows.filter(~shared), best], rechunk=True)
+    return as_edges(edges.with_columns(pl.col("confidence").fill_null(1.0)))
 
 
 def _with_mentions_counted(rows: pl.DataFrame) -> pl.DataFrame:

@@ -28,6 +28,8 @@ class Part(NamedTuple):
     wordnet: Draft | None = None
     undefined: int = 0
     """Links left out because the file does not define their target."""
+    implied_lang: str | None = None
+    """For terms with no tag, if the user names no language."""
 
 
 def draft(*tables: list[tuple[str | None, ...]]) -> Draft:

@@ -114,11 +114,12 @@ class _Collector:
             return
         self.undefined += part.undefined
         if part.rows is not None and not part.rows.is_empty():
-            self._add_rows(checked(part.rows, self.inventory), path)
+            self._add_rows(checked(part.rows, self.inventory), path, part.implied_lang)
         if part.wordnet:
             senses = part.wordnet.senses
             if senses["lang"].has_nulls():
-                senses = senses.with_columns(pl.col("lang").fill_null(self._language(path)))
+                lang = self._language(path, part.implied_lang)
+                senses = senses.with_columns(pl.col("lang").fill_null(lang))
             self.drafts.append(part.wordnet._replace(senses=senses))
 
     def wordnet(self, path: Path) -> Wordnet | None:
@@ -129,13 +130,13 @@ class _Collector:
         self.add(Part(rows, undefined=undefined), path)
         return wordnet
 
-    def _add_rows(self, rows: pl.DataFrame, path: Path) -> None:
+    def _add_rows(self, rows: pl.DataFrame, path: Path, implied_lang: str | None) -> None:
         if rows["fault"].is_not_null().any():
             self._reject(rows.drop_nulls("fault"), path)
             rows = rows.filter(pl.col("fault").is_null())
         if rows["subject_lang"].has_nulls() or rows["object_lang"].has_nulls():
             is_papel = 2 * rows["papel"].sum() > rows.height
-            lang = self._language(path, papel.LANG if is_papel else None)
+            lang = self._language(path, papel.LANG if is_papel else implied_lang)
             rows = rows.with_columns(_LANGS.fill_null(lang))
         if not rows.is_empty():
             kept = (*KEY, *PROPERTIES, "pattern")
