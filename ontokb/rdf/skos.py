@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from ontokb.rdf.dataset import LABEL, Dataset
-from ontokb.rdf.hierarchy import HYPERNYM, Hierarchy
+from ontokb.rdf.hierarchy import HYPERNYM, PAIR, Hierarchy
 from ontokb.rdf.statements import About, Block, Node, Text, iri
 
 _SYNONYM = pl.col("relation") == "SYNONYM_OF"
@@ -34,9 +34,11 @@ def blocks(data: Dataset) -> Iterator[Block]:
     exact = (data.predicate, pl.when(associative).then(data.term("object_path")))
     first = [*_towards(data, "object", "skos:narrower"), exact]
     second = _towards(data, "subject", "skos:broader")
+    chained = hierarchy.chained(data, associative).with_columns(chained=True)
     for batch in map(hierarchy.without_cycles, data.edges()):
+        batch = batch.join(chained, on=PAIR, how="left", maintain_order="left")
         yield Block(
-            batch.with_columns(related=associative & ~hierarchy.chained(batch, associative)),
+            batch.with_columns(related=associative & pl.col("chained").is_null()),
             [About(data.term("subject_path"), first), About(data.term("object_path"), second)],
         )
 

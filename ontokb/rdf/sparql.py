@@ -26,6 +26,7 @@ GRAPH_FORMATS = {
     "application/rdf+xml": ox.RdfFormat.RDF_XML,
     "application/ld+json": ox.RdfFormat.JSON_LD,
 }
+READ_ONLY = "SPARQL is read-only here: updates are refused"
 LONGEST_QUERY = 1_000_000
 """In characters."""
 
@@ -113,7 +114,7 @@ def _run(store: ox.Store, query: Query, base: str) -> _Results:
         )
     except SyntaxError as error:
         if re.search(_UPDATE, query.text):
-            raise OntokbError("SPARQL is read-only here: updates are refused") from None
+            raise OntokbError(READ_ONLY) from None
         raise OntokbError(f"the query is not valid SPARQL: {str(error)[:300]}") from None
     except (ValueError, RuntimeError) as error:
         raise OntokbError(f"the query cannot run: {error}") from None

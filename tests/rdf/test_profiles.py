@@ -43,7 +43,8 @@ def test_skos_model(lexicon):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_only_the_weakest_edge_of_a_cycle_is_dropped(tmp_path, seed):
+def test_only_the_weakest_edge_of_a_cycle_is_dropped(tmp_path, seed, monkeypatch):
+    monkeypatch.setattr("ontokb.rdf.hierarchy._BITS", 3)
     chance = random.Random(seed)
     links = {(chance.randrange(15), chance.randrange(15)): chance.random() for _ in range(40)}
     edges = [edge(f"t{a}", "HYPERNYM_OF", f"t{b}", weight) for (a, b), weight in links.items()]
@@ -51,14 +52,20 @@ def test_only_the_weakest_edge_of_a_cycle_is_dropped(tmp_path, seed):
     edges += [edge(f"t{a}", "PART_OF", f"t{b}") for a, b in others]
     kb = store(KnowledgeBase(tmp_path), "random", edges)
 
+    def below(number):
+        return expected.transitive_objects(term[f"t{number}"], SKOS.narrower)
+
     expected = rdflib.Graph()
     for a, b in sorted(links, key=links.get, reverse=True):
-        if term[f"t{a}"] not in expected.transitive_objects(term[f"t{b}"], SKOS.narrower):
+        if term[f"t{a}"] not in below(b):
             expected.add((term[f"t{a}"], SKOS.narrower, term[f"t{b}"]))
     done = kb.export(tmp_path / "out.ttl", profile="skos", min_confidence=0)
     graph = rdflib.Graph().parse(tmp_path / "out.ttl")
     assert set(graph.triples((None, SKOS.narrower, None))) == set(expected)
     assert done.in_cycles == len(links) - len(expected) > 0
+    chained = {(a, b) for a, b in others if term[f"t{b}"] in below(a) or term[f"t{a}"] in below(b)}
+    related = {frozenset((term[f"t{a}"], term[f"t{b}"])) for a, b in others - chained}
+    assert set(map(frozenset, graph.subject_objects(SKOS.related))) == related
     assert not shape_violations(graph, "skos")
 
 
