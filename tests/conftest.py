@@ -5,6 +5,8 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.support.neo4j"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,
