@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from ontokb.core.documents import Document, TaggedToken
@@ -153,8 +153,9 @@ def _columns(entry: Entry) -> Iterator[_Word | _Start | None]:
         )
         raise OntokbError(cause, entry.name)
     # A stray empty line does not show that each sentence ends with one.
-    breaks = sum(line.isspace() or line.startswith("</s>") for _, line in head)
-    marks_sentences = breaks > len(head) / 100
+    after_stops = [b for (_, a), (_, b) in pairwise(head) if _cells(a)[layout.form :][:1] == ["."]]
+    breaks = sum(line.isspace() or line.startswith("</") for line in after_stops)
+    marks_sentences = 2 * breaks > len(after_stops)
     in_header = True
     for number, line in chain(head, lines):
         if not (line := line.strip()) or _STRUCTURE.match(line):

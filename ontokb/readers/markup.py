@@ -18,7 +18,7 @@ _FURNITURE = (
     "[hidden], pre, sup.reference, .mw-editsection, .infobox, .navbox, .references"
 )
 _END = "\ufdd0" * 2  # The extractor drops white space, and a lone odd character.
-_BLOCKS = "p, div, li, dt, dd, td, th, caption, blockquote, section, h1, h2, h3, h4, h5, h6"
+_BLOCK_EDGE = re.compile(r"<(?=/?(?:p|div|li|d[td]|t[dh]|caption|section|h\d)[\s>])", re.IGNORECASE)
 
 
 def read_plain(entry: Entry) -> Iterator[Document]:
@@ -48,7 +48,8 @@ def parse_html(source: str) -> "HTMLTree":
     require("resiliparse", "documents", "Reading HTML")
     from resiliparse.parse.html import HTMLTree
 
-    return HTMLTree.parse(source)
+    # The extractor ends a block and a <br> alike, though only a block ends a sentence.
+    return HTMLTree.parse(_BLOCK_EDGE.sub(f"{_END}<", source))
 
 
 def select(page: "HTMLTree", selector: str) -> list[Any]:
@@ -60,12 +61,8 @@ def main_content(page: "HTMLTree", name: str) -> Document:
     """The page without its menus, banners and notes. This takes them out of `page` too."""
     from resiliparse.extract.html2text import extract_plain_text
 
-    # The extractor ends a block and a <br> alike, though only a block ends a sentence.
-    for block in select(page, _BLOCKS):
-        block.parent.insert_before(page.create_text_node(_END), block)
-        block.append_child(page.create_text_node(_END))
-    # It also takes any list near the top of the tree for a menu.
-    for items in select(page, "ul"):
+    # The extractor takes any list near the top of the tree for a menu.
+    for items in select(page, "ul:not(nav ul)"):
         if 2 * sum(map(_words, items.query_selector_all("a")[:])) < _words(items):
             division = items.parent.insert_before(page.create_element("div"), items)
             for attribute in items.attrs:

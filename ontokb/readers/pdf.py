@@ -13,16 +13,16 @@ from ontokb.core.errors import OntokbError, require
 from ontokb.readers.entry import Entry
 
 # PDFium marks a hyphen at a line's end with a control character, and drops the line end.
-_PRINTED = str.maketrans(
-    dict.fromkeys(map(chr, (*range(10), *range(11, 32))), " ")
-    | {"\x02": "-\n", "\ufffe": "-\n", "\r": "", "\xad": "-"}
-    | dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
+_PRINTED = {"\x02": "-\n", "\ufffe": "-\n", "\xad": "-"} | dict(
+    zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)
 )
+_UNPRINTED = re.compile(rf"[\0-\t\v-\x1f{''.join(_PRINTED)}]")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _BROKEN_WORD = re.compile(r"(?<![\w-])(\w[\w-]*+)(?<=\w-)\n(-?)(\w[\w-]*+)")
 # TeX's older fonts print an accent as a character of its own, beside its letter.
 _ACCENTS = dict(zip("`´ˆ˜¨¸", "\u0300\u0301\u0302\u0303\u0308\u0327", strict=True))
 _LOOSE_ACCENT = re.compile(r"([´ˆ˜¨]|(?<=\w)`|`(?=[aeE]\s))([aeiıouAEIOU])|([cC]) ?¸ ?|¸([cC])")
+_ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _MARGIN = 2
 """Lines at the top and at the foot of a page, among which running heads are looked for."""
 
@@ -37,8 +37,12 @@ def read_pdf(entry: Entry) -> Iterator[Document]:
             pages, size = [], 0
             for page in pdf:
                 with closing(page):
-                    text = page.get_textpage().get_text_range().translate(_PRINTED)
-                text = _LOOSE_ACCENT.sub(_accented, text)
+                    text = page.get_textpage().get_text_range()
+                text = _UNPRINTED.sub(
+                    lambda mark: _PRINTED.get(mark[0], " "), text.replace("\r", "")
+                )
+                if _ACCENT.search(text):
+                    text = _LOOSE_ACCENT.sub(_accented, text)
                 entry.check_size(size := size + len(text))
                 pages.append([line.strip() for line in text.split("\n") if line.strip()])
     except pypdfium2.PdfiumError as error:
