@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, suppress
 from itertools import chain
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
 
 from ontokb.core.documents import Document
 from ontokb.core.errors import OntokbError
-from ontokb.core.progress import Progress
 from ontokb.core.sources import DEFAULT_THRESHOLD, Source, source_name
 from ontokb.kb.base import StrPath
 from ontokb.kb.ingesting import Ingesting
@@ -22,7 +19,10 @@ if TYPE_CHECKING:
     from ontokb.kb.job import Extraction
     from ontokb.readers.options import ReadReport
     from ontokb.text.shelf import Shelf
+    from ontokb.triplesets.reading import Reading
 
+_SHELF_LOCK = "corpora.lock"
+"""Apart from the writer's lock, so that a long build does not hold up other writers."""
 Inputs = StrPath | Document | Iterable[StrPath | Document]
 """Files, folders and archives, or documents in memory."""
 
@@ -83,83 +83,84 @@ class Building(Ingesting):
         `lang` may be `auto`. `name` defaults to that of the first file. `reference` is a triple
         file or folder to ingest beside it.
         """
-        from ontokb.core.triples import TripleSet
+        from ontokb.graph.locks import locked
         from ontokb.kb.construction import Construction
         from ontokb.kb.job import Job
-        from ontokb.readers.options import AUTO
         from ontokb.score.model import Model
-        from ontokb.triplesets.reading import default_name
+        from ontokb.text.shelf import Shelf
 
-        first, inputs = _peek(inputs)
         job = Job(inputs, lang, options, self.progress, unique=True)
-        if name is None:
-            name = "documents" if isinstance(first, Document) else default_name([Path(first)])
-        replaced = self._existing(name := source_name(name))
-        reading = (
-            self._read_reference(reference, None if lang == AUTO else lang) if reference else None
-        )
-        if reading and source_name(reading.name) == name:
-            raise OntokbError(f"the reference is named {name} too: give the build another --name")
-        model = Model.of(self.folder, name)
-        batches = job.batches()
-        if not (head := next(batches, None)):
+        replaced = self._existing(own := source_name(job.name if name is None else name))
+        if name is None and replaced and replaced.kind == "imported":
+            raise OntokbError(f"an ingested source is named {own}: give the build a --name")
+        reading = self._reference_for(own, reference, job.lang) if reference else None
+        model, batches = Model.of(self.folder, own), job.batches()
+        if not (first := next(batches, None)):
             raise _nothing_read(job.reader.report)
         with self._writing():
             pass  # A store that cannot be written to fails now, and not after the long work.
-        with self._shelf(self.progress) as shelf:
-            construction = Construction(job, self.folder, shelf)
-            corpus = construction.corpus(chain([head], batches))
+        with locked(self.folder / _SHELF_LOCK, self.progress):
+            construction = Construction(job, self.folder, shelf := Shelf(self.folder))
+            corpus = construction.corpus(chain([first], batches))
             edges = construction.edges(corpus, self.inventory, model)
             langs = "mul" if len(corpus.models) > 1 else next(iter(corpus.models))
-            source = Source(name, langs, "built", corpus=corpus.save())
+            source = Source(own, langs, "built", corpus=corpus.save())
             source = source._replace(documents=corpus.documents, tokens=corpus.tokens)
-            with self._writing():
-                self._keep_corpora(shelf, source)
-                stored = self._store_reading(reading) if reading else None
-                source = self.store.replace(source, TripleSet(edges), self.progress)
+            self._keep_corpora(shelf, source)
+            source, beside = self._store(source, edges, reading)
             self._keep_corpora(shelf)
             shelf.sweep()
-        return Built(
-            source, _found(edges), job.reader.report, construction.reused, replaced, stored
-        )
+        report = job.reader.report
+        return Built(source, _found(edges), report, construction.reused, replaced, beside)
 
     def extract(self, inputs: Inputs, lang: str, **options: Unpack[Options]) -> Extraction:
         """The text's mentions. Nothing is stored."""
         from ontokb.kb.job import Extraction, Job
 
-        return Extraction(Job(_peek(inputs)[1], lang, options, self.progress, unique=False))
+        return Extraction(Job(inputs, lang, options, self.progress, unique=False))
 
     def drop(self, name: str) -> Source:
         """Remove a source and the annotated text that it alone used, and return what it was."""
+        from ontokb.graph.locks import if_free
+        from ontokb.text.shelf import Shelf
+
         source = super().drop(name)
         # A build that is running will sweep when it ends.
-        with suppress(TimeoutError), self._shelf(None) as shelf:
-            self._keep_corpora(shelf)
+        with suppress(TimeoutError), if_free(self.folder / _SHELF_LOCK):
+            self._keep_corpora(shelf := Shelf(self.folder))
             shelf.sweep()
         return source
 
-    @contextmanager
-    def _shelf(self, waiting: Progress | None) -> Iterator[Shelf]:
-        """With a lock of its own, so that a long build does not hold up other writers."""
-        from ontokb.graph.locks import locked
-        from ontokb.text.shelf import Shelf
+    def _reference_for(self, name: str, path: StrPath, lang: str | None) -> Reading:
+        reading = self._read_reference(path, lang)
+        namesake = self._existing(its_name := source_name(reading.name))
+        if its_name == name:
+            raise OntokbError(f"the reference is named {name} too: give the build another --name")
+        if namesake and namesake.kind == "built":
+            cause = (
+                f"the reference would replace the built source {its_name}: ingest it with a --name"
+            )
+            raise OntokbError(cause, path)
+        return reading
 
-        with locked(self.folder / "corpora.lock", waiting):
-            yield Shelf(self.folder)
+    def _store(
+        self, source: Source, edges: pl.DataFrame, reading: Reading | None
+    ) -> tuple[Source, Source | None]:
+        """The source and its reference. A new reference does not stay without the source."""
+        from ontokb.core.triples import TripleSet
+
+        with self._writing(), ExitStack() as undoing:
+            names = {each.name for each in self.sources()}
+            reference = self._store_reading(reading) if reading else None
+            if reference and reference.name not in names:
+                undoing.callback(self.store.drop, reference.name)
+            source = self.store.replace(source, TripleSet(edges), self.progress)
+            undoing.pop_all()
+        return source, reference
 
     def _keep_corpora(self, shelf: Shelf, *coming: Source) -> None:
         corpora = {source.corpus for source in (*self.sources(), *coming) if source.corpus}
         shelf.keep(self._neo4j or "", corpora)
-
-
-def _peek(inputs: Inputs) -> tuple[StrPath | Document, Iterable[StrPath | Document]]:
-    """The first input, and all of them."""
-    if isinstance(inputs, str | PathLike | Document):
-        return inputs, [inputs]
-    rest = iter(inputs)
-    if (first := next(rest, None)) is None:
-        raise OntokbError("expected a file, a folder or a document, and got none")
-    return first, inputs if isinstance(inputs, Sequence) else chain([first], rest)
 
 
 def _nothing_read(report: ReadReport) -> OntokbError:

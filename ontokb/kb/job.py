@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
+from itertools import chain
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import polars as pl
 
+from ontokb.core.documents import Document
+from ontokb.core.errors import OntokbError
 from ontokb.core.progress import Progress
 from ontokb.extract.grammar import languages, load_grammar
 from ontokb.extract.mentions import MENTIONS, PRINTED
+from ontokb.kb.building import Inputs, Options
 from ontokb.kb.mining import Batch, Miner, batches
 from ontokb.kb.workers import Workers
 from ontokb.readers.options import AUTO, ReadOptions, ReadReport
 from ontokb.readers.reader import Reader
 from ontokb.text.models import locate
 
-if TYPE_CHECKING:
-    from ontokb.kb.building import Inputs, Options
-
 _Result = TypeVar("_Result")
-_WORTH_PROCESSES = 3
+_WORTH_PROCESSES = 2
 """In shards."""
 
 
@@ -29,6 +31,12 @@ class Job:
     def __init__(
         self, inputs: Inputs, lang: str, options: Options, progress: Progress, *, unique: bool
     ) -> None:
+        self._first, listed = _peek(inputs)
+        self.lang = None if lang == AUTO else lang
+        if unknown := options.keys() - Options.__annotations__.keys():
+            raise OntokbError(
+                f"no option {min(unknown)}. Choose {', '.join(Options.__annotations__)}"
+            )
         folder = Path(given) if (given := options.get("grammars")) else None
         known = tuple(languages(folder))
         self.grammars = {
@@ -37,12 +45,19 @@ class Job:
         self.first_sentence = options.get("first_sentence", False)
         lead, columns = options.get("lead", False), tuple(options.get("columns", ()))
         reading = ReadOptions(lang, known, lead, self.first_sentence, unique, columns)
-        self.reader = Reader(inputs, reading)
+        self.reader = Reader(listed, reading)
         self.workers = Workers(progress, options.get("jobs"), options.get("scheduler"))
         self.miner = Miner(self.grammars, self.first_sentence)
         self.progress = progress
         self.models: dict[str, Path] = {}
         """Those of the languages met so far."""
+
+    @property
+    def name(self) -> str:
+        """That of the first file or folder."""
+        from ontokb.triplesets.reading import default_name
+
+        return "documents" if isinstance(self._first, Document) else default_name([self._first])
 
     def batches(self) -> Iterator[Batch]:
         for batch in batches(self.reader):
@@ -81,3 +96,13 @@ class Extraction:
         if self.report.failed:
             raise self.report.failed[0]
         return table
+
+
+def _peek(inputs: Inputs) -> tuple[Path | Document, Iterable[Path | Document]]:
+    """The first input, and all of them. A generator of documents is still read as it is needed."""
+    if isinstance(inputs, str | PathLike | Document):
+        inputs = [inputs]
+    rest = (each if isinstance(each, Document) else Path(each) for each in inputs)
+    if (first := next(rest, None)) is None:
+        raise OntokbError("expected a file, a folder or a document, and got none")
+    return first, [first, *rest] if isinstance(inputs, Sized) else chain([first], rest)

@@ -22,8 +22,8 @@ from ontokb.text.splicing import document_table, first_sentences, spliced
 if TYPE_CHECKING:
     from ontokb.text.annotator import Annotator
 
-SHARD_SIZE = 1_000_000
-"""In characters, about two seconds' work. A longer document is never cut."""
+SHARD_SIZE = 2_000_000
+"""In characters, a few seconds' work. A longer document is never cut."""
 
 
 class Batch(NamedTuple):

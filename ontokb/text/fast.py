@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from spacy.attrs import LOWER, NORM, PREFIX, SHAPE, SUFFIX
+from spacy.attrs import LOWER, NORM, PREFIX, SHAPE, SUFFIX  # type: ignore[import-not-found]
 from spacy.strings import get_string_id
 from threadpoolctl import ThreadpoolController
 

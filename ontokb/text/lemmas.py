@@ -56,9 +56,8 @@ class RuleLemmas:
     _REMEMBERED = 300_000
 
     def __init__(self, nlp: Language) -> None:
-        tagger: Any = nlp.get_pipe("tagger")
-        self._ruler: Any = nlp.get_pipe("attribute_ruler")
-        self._lemmatizer: Any = nlp.get_pipe("lemmatizer")
+        components: list[Any] = list(map(nlp.get_pipe, ("tagger", "attribute_ruler", "lemmatizer")))
+        tagger, self._ruler, self._lemmatizer = components
         self._vocab, self._tags = nlp.vocab, tagger.labels
         index = self._lemmatizer.lookups.get_table("lemma_index")
         for pos, lemmas in list(index.items()):

@@ -58,7 +58,7 @@ def _key(word: str) -> int:
 def _index(model: Path) -> NDArray[np.uint64]:
     """The words' sorted keys, their ranks and their rows."""
     import srsly
-    from spacy.symbols import IDS
+    from spacy.symbols import IDS  # type: ignore[import-not-found]
 
     source = model / "vocab" / "key2row"
     hash_rows = srsly.read_msgpack(source) if source.is_file() else {}

@@ -95,7 +95,7 @@ def _punctuated(tokens: Tokens, is_: dict[str, _Flags]) -> Integers:
     opens = is_["opener"][first] & ~(is_["full_stop"][first + 1] & (gap[first] == Gap.NONE))
     # Text that was pasted together lacks the space after a stop.
     spaced = (gap[last] != Gap.NONE) | (plain & ~doubtful & opens)
-    return last[spaced & np.where(doubtful, opens, begins)]
+    return last.compress(spaced & np.where(doubtful, opens, begins))
 
 
 def _line_ends(tokens: Tokens, is_: dict[str, _Flags]) -> Integers:
@@ -109,7 +109,7 @@ def _line_ends(tokens: Tokens, is_: dict[str, _Flags]) -> Integers:
     heading = short & is_["capital"][last + 1]
     item = is_["bullet"][last + 1] & (is_["bullet"][lines] | is_["colon"][last] | short)
     open_ended = is_["unfinished"][last] | is_["dotted"][last] | is_["full_stop"][last]
-    return last[item | (~open_ended & (heading | is_["opener"][last + 1]))]
+    return last.compress(item | (~open_ended & (heading | is_["opener"][last + 1])))
 
 
 def _bracketed(tokens: Tokens, left: _Flags, right: _Flags) -> _Flags:

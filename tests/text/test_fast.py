@@ -17,18 +17,27 @@ from ontokb.text.tokens import Tokenizer
 from tests.support.annotation import MODELS, annotator, contents
 
 PROSE = {
-    "pt": """A lontra (Lutra lutra), também chamada lontra-europeia, é um mamífero que vive nos rios.
-    O Sr. Lopes vendeu-lhe 3,5 kg de peixe por R$ 20 e disse: «Não há mais!» Árvores como o sobreiro
-    e a azinheira crescem devagar; as suas raízes, que procuram água, chegam a 10 m. Em 1755, Lisboa
-    foi destruída por um sismo (ver fig. 2): as casas arderam, os barcos afundaram-se etc.""",
-    "it": """L'anguria, detta anche cocomero, è il frutto d'una pianta (Citrullus lanatus) dell'Africa.
-    Il dott. Bianchi ne ha comprati 2,5 kg e ha detto: "Com'è dolce!" Gli alberi come la quercia
-    crescono lentamente; le loro radici, che cercano l'acqua, arrivano a 10 m. Nel 1908 Messina fu
-    distrutta da un terremoto (v. art. 2): le case bruciarono, le navi affondarono ecc.""",
-    "en": """The otter (Lutra lutra), also called the river-dog, is a mammal that doesn't eat plants.
-    Mr. Jones's daughters bought 3.5 kg of fish for $20 and said: "We can't carry them!" Trees such
-    as oaks grew slowly; their roots, which I have measured, were reaching 10 m. In 1906, the U.S.
-    city was hit by an earthquake (see fig. 2): houses burned, geese fled and it's been worse.""",
+    "pt": """
+        A lontra (Lutra lutra), também chamada lontra-europeia, é um mamífero que vive nos rios. O
+        Sr. Lopes vendeu-lhe 3,5 kg de peixe por R$ 20 e disse: «Não há mais!» Árvores como o
+        sobreiro e a azinheira crescem devagar; as suas raízes, que procuram água, chegam a 10 m.
+        Em 1755, Lisboa foi destruída por um sismo (ver fig. 2): as casas arderam, os barcos
+        afundaram-se etc.
+    """,
+    "it": """
+        L'anguria, detta anche cocomero, è il frutto d'una pianta (Citrullus lanatus) dell'Africa.
+        Il dott. Bianchi ne ha comprati 2,5 kg e ha detto: "Com'è dolce!" Gli alberi come la
+        quercia crescono lentamente; le loro radici, che cercano l'acqua, arrivano a 10 m. Nel 1908
+        Messina fu distrutta da un terremoto (v. art. 2): le case bruciarono, le navi affondarono
+        ecc.
+    """,
+    "en": """
+        The otter (Lutra lutra), also called the river-dog, is a mammal that doesn't eat plants.
+        Mr. Jones's daughters bought 3.5 kg of fish for $20 and said: "We can't carry them!" Trees
+        such as oaks grew slowly; their roots, which I have measured, were reaching 10 m. In 1906,
+        the U.S. city was hit by an earthquake (see fig. 2): houses burned, geese fled and it's
+        been worse.
+    """,
 }
 
 

@@ -22,7 +22,7 @@ CASES = [
     ("pt", "Uma frase sem ponto|\r\n \r\noutra frase"),
     (
         "pt",
-        "O Mondego é um rio que nasce na serra da\r\nEstrela e que passa pela cidade de\r\nCoimbra.",
+        "O Mondego é um rio que nasce na serra da\r\nEstrela e passa pela cidade de\r\nCoimbra.",
     ),
     ("pt", "A cidade foi fundada pelo navegador português\nVasco da Gama durante a sua viagem."),
     ("pt", "Aves marinhas|\nGaivotas são aves que vivem junto ao mar e comem peixe."),
