@@ -23,6 +23,14 @@ def subject_of(title: str) -> str:
     return re.sub(r"\s+\([^()]*\)$", "", title.strip())
 
 
+def _places(shard: Shard) -> NDArray[np.intp]:
+    """How many of its document's sentences precede each, less headings, which end in a word."""
+    is_word = shard.words["form"].str.contains(r"^\w+$").to_numpy()
+    is_prose = ~is_word[shard.word[shard.bounds[1:] - 1]]
+    before: NDArray[np.intp] = np.cumsum(is_prose) - is_prose
+    return before - before[np.searchsorted(shard.doc, shard.doc)]
+
+
 class Encoded:
     """What matching and citing need of a shard, as lists, which Python indexes fastest."""
 
@@ -38,7 +46,7 @@ class Encoded:
             shard.documents[column].to_list() for column in ("id", "title", "text")
         )
         count = len(shard.doc)
-        self._place = np.arange(count) - np.searchsorted(shard.doc, shard.doc)
+        self._place = _places(shard)
         self.in_title = self._title_tokens()
         tokens, ends = self._encode(lexicon)
         self.symbol: list[int] = tokens.tolist()

@@ -102,7 +102,7 @@ def test_guards_are_for_what_they_name(run):
 
 
 def test_only_a_first_sentence_is_about_the_title(run):
-    mentions, _ = run("É um rio. É um espanto.", title="Mondego (rio)")
+    mentions, _ = run("Resumo\n\nÉ um rio. É um espanto.", title="Mondego (rio)")
     assert triples(mentions) == ["rio HYPERNYM_OF Mondego"]
 
 
