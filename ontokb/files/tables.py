@@ -128,7 +128,7 @@ def _sheets(stream: BufferedReader, path: Path) -> Iterator[pl.DataFrame]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        book = CalamineWorkbook.from_filelike(BytesIO(stream.read()))
+        book = CalamineWorkbook.from_filelike(BytesIO(stream.read()), load_merged_cells=False)
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
                 rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
@@ -154,7 +154,7 @@ def _arranged(sheets: list[pl.DataFrame], columns: Columns, path: Path) -> pl.Da
     wide = [rows for rows in sheets if (rows["filled"] >= len(columns.required)).any()]
     if not wide and all(rows.is_empty() for rows in sheets):
         wide = [_split("", ",")]
-    return pl.concat([_unheaded(rows, columns) for rows in wide or sheets])
+    return pl.concat([_unheaded(rows, columns, path) for rows in wide or sheets])
 
 
 def _headed(rows: pl.DataFrame, columns: Columns, path: Path) -> pl.DataFrame | None:
@@ -172,7 +172,7 @@ def _headed(rows: pl.DataFrame, columns: Columns, path: Path) -> pl.DataFrame | 
     return None
 
 
-def _unheaded(rows: pl.DataFrame, columns: Columns) -> pl.DataFrame:
+def _unheaded(rows: pl.DataFrame, columns: Columns, path: Path) -> pl.DataFrame:
     full = pl.col("filled") >= len(columns.required)
     if rows.select(full.any()).item():
         title = (pl.col("filled") == 1) & (full.cum_sum() == 0) & (_LINE <= _TOP)
@@ -180,7 +180,15 @@ def _unheaded(rows: pl.DataFrame, columns: Columns) -> pl.DataFrame:
     margin = 0
     while rows.height and rows.select(_cell(margin).is_null().all()).item():
         margin += 1
+    last = _cell(margin + len(columns.required) - 1)
+    if margin and rows.select(last.str.contains(r"^[\d.,]+$").all()).item():
+        margin = 0  # No margin, but a column left empty, and numbers where text should end.
     found = {name: position for position, name in enumerate(columns.unheaded, margin)}
+    for line, cells in rows.select("line", "cells").head(1).iter_rows():
+        named = columns._replace(aliases={}).find(cells)
+        if len(named) > 1 and not named.items() <= found.items():
+            missing = [name for name in columns.required if name not in columns.find(cells)]
+            raise OntokbError(f"the header has no column {' or '.join(missing)}", path, line)
     return _picked(rows, found, margin + len(found), columns)
 
 

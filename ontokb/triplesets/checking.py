@@ -119,6 +119,7 @@ def _property(rows: pl.DataFrame, name: str, kind: type) -> pl.DataFrame:
     elif kind is int:
         fits, expected = number.is_between(0, 2**53) & (number % 1 == 0), "a whole number"
     else:
+        given &= number.is_not_nan().fill_null(True)  # as pandas writes a missing metric
         fits, expected = number.is_finite(), "a number"
     rows = faulted(rows, given & ~fits.fill_null(False), f"{name} '{{}}' is not {expected}", name)
     value = pl.when(fits).then(number).cast(pl.Int64 if kind is int else pl.Float64)

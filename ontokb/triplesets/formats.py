@@ -27,7 +27,8 @@ _BY_SUFFIX: dict[str, Reader] = {
     ".papel": read_papel,
     ".graphml": read_graphml,
 }
-_RELATION_NAME = re.compile(r"[A-Z][A-Z-]+(_[A-ZÀ-Ý0-9-]+)+")
+_RELATION_NAME = re.compile(r"[A-Z][A-ZÀ-Ý0-9_-]{2,}")
+_SPACED = re.compile(r"\s*\S+ +(\S+) +\S+(\s*$|\s+[\d:\"]|\t\S*;)")
 _SEPARATOR = re.compile(r"[\t;,|]")
 _SAMPLE = 200  # lines
 
@@ -99,11 +100,10 @@ def _by_lines(opening: str, inventory: Inventory) -> Reader | None:
 
     lines = [line for line in opening.split("\n") if line.strip() and line[0] != "#"][:_SAMPLE]
     rows = [[cell.strip('" ') for cell in _SEPARATOR.split(line)] for line in lines]
-    if any(COLUMNS.is_header(cells) for cells in rows[:10]):
-        return read_sheet
     tabular = sum(any(map(is_relation, cells[1:-1])) for cells in rows)
-    starts = (re.match(r"\s*\S+ +(\S+) +\S", line) for line in lines)
-    spaced = sum(is_relation(start[1]) for start in starts if start)
+    if any(COLUMNS.is_header(cells) for cells in rows[:10]):
+        tabular = len(lines)
+    spaced = sum(is_relation(found[1]) for found in map(_SPACED.match, lines) if found)
     if not lines or 3 * max(tabular, spaced) < len(lines):
         return None
-    return read_papel if spaced > tabular else read_sheet
+    return read_papel if spaced >= tabular else read_sheet

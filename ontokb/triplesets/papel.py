@@ -13,13 +13,14 @@ import polars as pl
 from ontokb.core.relations import Inventory
 from ontokb.files.output import writing
 from ontokb.files.streams import as_text
-from ontokb.files.tables import numbered_lines
+from ontokb.files.tables import Columns, numbered_lines, parse_rows
 from ontokb.triplesets.checking import faulted
 from ontokb.triplesets.parts import Part
 from ontokb.triplesets.tabular import COLUMNS
 
 LANG = "pt"
 _LANG_COMMENT = "# lang: "
+_TITLE_LINES = 4
 _TEXT = pl.col("text")
 _EXPECTED = "expected `word RELATION word` and at most a confidence, with _ for a space in a term"
 
@@ -27,6 +28,8 @@ _EXPECTED = "expected `word RELATION word` and at most a confidence, with _ for 
 def read_papel(stream: BufferedReader, path: Path) -> Part:
     text = as_text(stream, str(path)).read()
     rows = numbered_lines(text).with_columns(cells=_TEXT, fault=pl.lit(None, pl.String))
+    if re.match(r'.*([,;]\d+|")(\n|$)', text):
+        rows = _without_spreadsheet_marks(rows, text, path)
     # What most files lack is looked for once in the whole text, and not in each line.
     if "#" in text:
         rows = _without_comments(rows, text)
@@ -50,7 +53,28 @@ def read_papel(stream: BufferedReader, path: Path) -> Part:
     rows = faulted(
         rows, pl.col("object").is_null() | pl.col("extra").is_not_null() | wordy, _EXPECTED, "text"
     )
-    return Part(rows.drop("text", "4", "5", "6", "counted", "extra"))
+    return Part(_without_title(rows).drop("text", "4", "5", "6", "counted", "extra"))
+
+
+def _without_spreadsheet_marks(rows: pl.DataFrame, text: str, path: Path) -> pl.DataFrame:
+    """A spreadsheet saves the triple as one cell, maybe in quotes, and the count as another."""
+    names = ("triple", "count")
+    table = parse_rows(text, Columns(names[:1], names[1:], unheaded=names), path)
+    counts = table["count"].str.contains(r"^\d+$").all(ignore_nulls=False)
+    quoted = all(line[0] == line[-1] == '"' for line in text.split("\n") if line)
+    if table["fault"].count() or not (quoted or (counts and table.height > 2)):
+        return rows
+    joined = pl.concat_str(names, separator="\t", ignore_nulls=True)
+    return table.select("line", "fault", text=joined, cells=joined)
+
+
+def _without_title(rows: pl.DataFrame) -> pl.DataFrame:
+    """A title is a few lines of prose with an empty line below."""
+    top = rows.head(_TITLE_LINES + 1)
+    prose = top["fault"].is_not_null() & ~top["text"].str.contains("_")
+    height = (~prose).arg_max() or 0
+    is_title = height and top["line"][height] > top["line"][height - 1] + 1
+    return rows.slice(height) if is_title else rows
 
 
 def _without_comments(rows: pl.DataFrame, text: str) -> pl.DataFrame:

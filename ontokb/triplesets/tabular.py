@@ -1,6 +1,7 @@
 """Triples in tables and in JSON Lines: a row or record each, with a column for each property."""
 
 import json
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -13,6 +14,7 @@ import polars.selectors as cs
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.properties import PROPERTIES
+from ontokb.core.terms import folded
 from ontokb.core.triples import EDGES
 from ontokb.files.output import writing
 from ontokb.files.sheets import write_table
@@ -39,6 +41,7 @@ COLUMNS = Columns(
     | {"relation": [*_ALIASES["relation"].split(), "p", "r"]},
     unheaded=("subject", "relation", "object", "confidence"),
 )
+_RELATION_HEADING = re.compile("rel|link|relation(ship|type)?|relacao|relazione|predica(te|do|to)")
 HEADER = tuple(
     dict.fromkeys((*COLUMNS.unheaded, "subject_lang", "object_lang", "source", *PROPERTIES))
 )
@@ -48,7 +51,7 @@ HEADER = tuple(
 def read_sheet(stream: BufferedReader, path: Path) -> Part:
     rows = read_rows(stream, COLUMNS, path)
     # A header in words of the user's own is told by what it calls the relation.
-    if rows.height and COLUMNS.find([rows["relation"][0] or ""]).keys() == {"relation"}:
+    if rows.height and _RELATION_HEADING.fullmatch(folded(rows["relation"][0] or "")):
         rows = rows.slice(1)
     return Part(_without_empty_columns(rows))
 

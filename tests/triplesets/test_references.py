@@ -85,6 +85,15 @@ def test_a_bad_papel_line_is_named(read, line):
         read({"a.txt": f"x PARTE_DE y\n{line}\n"})
 
 
+@pytest.mark.parametrize(
+    ("title", "form"),
+    [("", "{};3"), ("", "{},3"), ("", '"{}"\t"3"'), ("As minhas relações novas\n\n", "{}\t3")],
+)
+def test_counted_lines_as_a_spreadsheet_saves_them(read, title, form):
+    text = title + "".join(form.format(f"{part} PARTE_DE casa") + "\n" for part in "abc")
+    assert stated(read({"a.txt": text}), "resources") == {(p, "PART_OF", "casa", 3) for p in "abc"}
+
+
 def test_wordnet(read):
     reading = read(WORDNET, None)
     assert stated(reading, "object_pos") == {

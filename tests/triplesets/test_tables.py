@@ -125,6 +125,18 @@ def test_a_bad_json_line_is_named(read, line):
         read({"a.jsonl": '{"subject":"a","relation":"R","object":"b"}\n' + line})
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("relation,object,confidence\nPART_OF,b,1", "no column subject"),
+        (",PART_OF,b,1", "no subject"),
+    ],
+)
+def test_a_missing_column_does_not_shift_the_others(read, text, cause):
+    with pytest.raises(OntokbError, match=cause):
+        read({"a.csv": text})
+
+
 def test_mentions_are_counted(read):
     triple = {"subject": "ave", "relation": "HYPERNYM_OF", "object": "galo", "sentence": "…"}
     lines = [triple | {"doc": doc, "pattern": rule} for doc, rule in ("1a", "1b", "2a")]
