@@ -128,10 +128,12 @@ def _sheets(stream: BufferedReader, path: Path) -> Iterator[pl.DataFrame]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        book = CalamineWorkbook.from_filelike(BytesIO(stream.read()), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(BytesIO(stream.read()))
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                rows = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
                 cells = [[_shown(value) for value in row] for row in rows]
                 table = pl.DataFrame({"cells": cells}, {"cells": pl.List(pl.String)})
                 table = table.with_row_index("line", 1)
