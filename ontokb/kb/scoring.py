@@ -187,15 +187,13 @@ class Scoring(Reviewing):
         from ontokb.extract.grammar import languages, load_grammar
         from ontokb.score.scoring import Scorer
         from ontokb.text.corpus import Corpus
-        from ontokb.text.lexicon import Lexicon
-        from ontokb.text.models import locate
 
         if not source.corpus:
             return Scorer(None, {}, {}, self.inventory)
         corpus = Corpus.open(self.folder, source.corpus)
-        lexicons = {lang: Lexicon(locate(m, self.progress)) for lang, m in corpus.models.items()}
+        rater = Scorer.for_rating(corpus, self.inventory, self.progress)
         if counting is None:
-            return Scorer(corpus, {}, lexicons, self.inventory)
+            return rater
 
         def counted(counter: Counter) -> Iterator[Counts | None]:
             with self.progress.step("Counting", corpus.tokens, "tokens") as advance:
@@ -203,9 +201,9 @@ class Scoring(Reviewing):
                     yield counter(shard)
                     advance(len(shard.word))
 
-        langs = lexicons.keys() & languages(counting.grammars)
+        langs = corpus.models.keys() & languages(counting.grammars)
         grammars = {lang: load_grammar(lang, counting.grammars) for lang in langs}
-        return Scorer(corpus, grammars, lexicons, self.inventory, counted, counting.context)
+        return replace(rater, grammars=grammars, counted=counted, context=counting.context)
 
     def _with_wiki_hits(
         self, edges: pl.DataFrame, wiki: Wiki, grammars: Path | None

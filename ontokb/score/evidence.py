@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from ontokb.score.counting import term_codes
 from ontokb.score.wordlists import word_lists
+from ontokb.text.arrays import Integers
 from ontokb.text.lexicon import Lexicon
 from ontokb.text.shard import Shard
 
@@ -29,47 +30,49 @@ def openings(shards: Iterable[Shard]) -> pl.DataFrame:
     return pl.concat([OPENINGS.to_frame(), *each]).unique("doc", keep="first", maintain_order=True)
 
 
-def in_graph(
-    edges: pl.DataFrame, documents: pl.DataFrame, symmetric: frozenset[str]
-) -> pl.DataFrame:
-    """The edges of one language, with the facts that take all of them to know."""
-    _, subjects, objects = term_codes(edges["subject"], edges["object"])
-    coded = edges.select(
-        pl.col("relation").rank("dense").cast(pl.Int64),
-        stated=~INFERRED,
-        directed=~pl.col("relation").is_in(sorted(symmetric)),
-        subject=subjects,
-        object=objects,
-    )
+def in_graph(edges: pl.DataFrame, symmetric: frozenset[str]) -> pl.DataFrame:
+    """For each edge of one language, the facts that take all of them to know."""
+    terms, subjects, objects = term_codes(edges["subject"], edges["object"])
+    names, relations, _ = term_codes(edges["relation"], edges["relation"].clear())
+    stated = edges.select(~INFERRED).to_series().to_numpy()
+    directed = ~names.is_in(sorted(symmetric)).to_numpy()[relations]
     # A node is a term within one relation.
-    span = int(max(subjects.max(), objects.max())) + 1
-    relation, stated, directed = (coded[c].to_numpy() for c in ("relation", "stated", "directed"))
-    nodes = np.unique(
-        np.concatenate([subjects, objects]) + np.tile(relation, 2) * span, return_inverse=True
-    )[1]
-    tails, heads = np.split(nodes, 2)
-    as_subject, as_object = (np.bincount(e[stated], minlength=len(nodes)) for e in (tails, heads))
-    low, high = pl.min_horizontal(SIDES), pl.max_horizontal(SIDES)
-    pair = low * span + high
-    facts = coded.select(
-        graph_size=pl.len(),
-        subject_as_subject=as_subject[tails] - stated,
-        subject_as_object=as_object[tails],
-        object_as_subject=as_subject[heads],
-        object_as_object=as_object[heads] - stated,
-        reversed=pl.len().over(pair * (relation.max() + 1) + pl.col("relation")) > 1,
-        on_cycle=_on_cycle(tails, heads, directed),
-        pair_edges=pl.len().over(pair),
+    ends = np.concatenate([subjects, objects]) * len(names) + np.tile(relations, 2)
+    nodes, ends = np.unique(ends, return_inverse=True)
+    tails, heads = np.split(ends, 2)
+    as_subject, as_object = (
+        np.bincount(end[stated], minlength=len(nodes)).astype(np.int32) for end in (tails, heads)
     )
+    pairs = np.minimum(subjects, objects) * len(terms) + np.maximum(subjects, objects)
+    facts = {
+        "subject_as_subject": as_subject[tails] - stated,
+        "subject_as_object": as_object[tails],
+        "object_as_subject": as_subject[heads],
+        "object_as_object": as_object[heads] - stated,
+        "reversed": _how_many_like(pairs * len(names) + relations) > 1,
+        "on_cycle": _on_cycle(tails, heads, directed),
+        "pair_edges": _how_many_like(pairs),
+    }
+    return pl.DataFrame(facts).with_columns(graph_size=edges.height)
+
+
+def in_documents(edges: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
+    """For each edge, its example's document, and whether each term is some document's title."""
     titles = documents["title"].drop_nulls().implode()
     titled = {f"{side}_titles": pl.col(side).str.to_lowercase().is_in(titles) for side in SIDES}
-    joined = edges.hstack(facts).with_columns(**titled)
-    return joined.join(documents, on="doc", how="left", maintain_order="left")
+    return (
+        edges.select("doc", **titled)
+        .join(documents, "doc", "left", maintain_order="left")
+        .drop("doc")
+    )
 
 
-def _on_cycle(
-    tails: NDArray[np.intp], heads: NDArray[np.intp], directed: NDArray[np.bool_]
-) -> NDArray[np.bool_]:
+def _how_many_like(values: Integers) -> Integers:
+    _, place, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return counts.astype(np.int32)[place]
+
+
+def _on_cycle(tails: Integers, heads: Integers, directed: NDArray[np.bool_]) -> NDArray[np.bool_]:
     size = int(max(tails.max(), heads.max())) + 1
     links = (np.ones(directed.sum()), (tails[directed], heads[directed]))
     _, component = connected_components(sparse.csr_array(links, (size, size)), connection="strong")

@@ -1,7 +1,7 @@
 """The features from which confidence is estimated.
 
-Each is about 0 for an ordinary edge, and 0 where it is unknown. A model that was never fitted
-therefore gives an ordinary edge its rule's stated reliability.
+Each is 0 where it is unknown. A model that was never fitted gives an ordinary edge about its rule's
+stated reliability.
 """
 
 from collections.abc import Iterator, Sequence
@@ -71,7 +71,7 @@ def as_in_small_graph(values: Values) -> Values:
 
 def _rule() -> Iterator[Feature]:
     stated = pl.coalesce("reliability", "confidence").clip(0.02, 0.98)
-    yield Feature("constant", pl.lit(1), 0, "")
+    yield Feature("constant", pl.lit(1), -0.3, "")
     yield Feature("small_graph", 1 - _MATURITY, 0, "")
     yield Feature("reliability", (stated / (1 - stated)).log(), 1, "")
     yield Feature("learned", pl.col("method") == "learned", -0.2, "found by a learned rule")
@@ -127,6 +127,8 @@ def _pair_shape() -> Iterator[Feature]:
     )
     yield Feature("two_names", names[0] & names[1], 0, "both terms are names")
     yield Feature("one_name", names[0] ^ names[1], 0, "only one term is a name")
+    miscited = pl.col("sigma").is_null() & pl.col("svd").is_not_null()
+    yield Feature("miscited", miscited, -0.5, "the corpus lacks a term as it is cited")
     yield Feature("same_head", same_head & _STATED, 0.2, "the terms share their head")
 
 

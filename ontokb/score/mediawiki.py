@@ -3,10 +3,10 @@
 import json
 import re
 import sqlite3
-import time
 from collections.abc import Callable, Sequence
 from http.client import HTTPException
 from importlib.metadata import version
+from time import monotonic, sleep
 from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import urlencode
@@ -99,7 +99,7 @@ class MediaWiki:
     def _fetch(self, url: str) -> Any:
         """A busy server is asked again, after the wait that it names."""
         for attempt in range(_TRIES):
-            time.sleep(max(0, self._next - time.monotonic()))
+            sleep(max(0, self._next - monotonic()))
             try:
                 with urlopen(
                     Request(url, headers={"User-Agent": self._agent}), timeout=30
@@ -112,7 +112,7 @@ class MediaWiki:
             except (OSError, HTTPException) as error:
                 cause = getattr(error, "reason", error)
                 raise OntokbError(f"cannot be reached: {cause}", self._api) from None
-            self._next = time.monotonic() + self._pause
+            self._next = monotonic() + self._pause
             if "error" not in answer:
                 return answer
             if (code := answer["error"]["code"]) not in _BUSY:

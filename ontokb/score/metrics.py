@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from ontokb.core.properties import CORPUS_METRICS
 from ontokb.score.counting import Context, Counted, Counter, Totals
 from ontokb.score.hits import Phrase, best_hits, finite, hit_metrics
 from ontokb.score.wordlists import content_words
@@ -13,8 +12,8 @@ from ontokb.score.wordlists import content_words
 
 def counted_metrics(
     triples: pl.DataFrame, lang: str, counted: Counted, context: Context, phrases: Sequence[Phrase]
-) -> pl.DataFrame:
-    """A row of metrics for each `subject`, `relation` and `object`."""
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A row of metrics for each triple, and which of its terms the corpus has."""
     counter = Counter(triples, lang, context, phrases)
     totals = counter.total(counted(counter))
     known = triples.select(
@@ -23,23 +22,26 @@ def counted_metrics(
         has_subject=totals.subject[:, 0] > 0,
         has_object=totals.object[:, 0] > 0,
     )
-    metrics = corpus_metrics(totals)
     codes = triples.select("relation", subject=counter.subject, object=counter.object)
     hits = hit_metrics(best_hits(codes, phrases, totals.hits), totals.size.sentences, least=1)
     hits = hits.select(pl.when(known["has_subject"] & known["has_object"]).then(pl.all()))
-    del counter, totals
+    return corpus_metrics(totals).hstack(hits), known
 
+
+def averaged(
+    metrics: pl.DataFrame, known: pl.DataFrame, lang: str, counted: Counted, context: Context
+) -> pl.DataFrame:
+    """Where the corpus lacks a multiword term, the mean of the corpus metrics over its words."""
     words = _word_pairs(known, lang)
-    if words.height:
-        counter = Counter(words, lang, context)
-        by_word = corpus_metrics(counter.total(counted(counter))).with_columns(words["index"])
-        means = by_word.group_by("index").agg(pl.all().mean().round(12))
-        metrics = metrics.with_row_index().update(means, on="index").select(CORPUS_METRICS)
-    return metrics.hstack(hits)
+    if words.is_empty():
+        return metrics
+    counter = Counter(words, lang, context)
+    by_word = corpus_metrics(counter.total(counted(counter))).with_columns(words["index"])
+    means = by_word.group_by("index").agg(pl.all().mean().round(12))
+    return metrics.with_row_index().update(means, on="index").drop("index")
 
 
 def _word_pairs(known: pl.DataFrame, lang: str) -> pl.DataFrame:
-    """The pairs to average over, where the corpus lacks a multiword term."""
     sides = ("subject", "object")
     usable = [pl.col(f"has_{side}") | pl.col(side).str.contains(" ") for side in sides]
     lacking = known.with_row_index().filter(

@@ -1,5 +1,7 @@
 """The SVD-smoothed pattern score of Roller, Kiela and Nickel (2018)."""
 
+from collections.abc import Callable
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -7,6 +9,7 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from ontokb.score.counting import term_codes
+from ontokb.text.arrays import Integers
 
 RANK = 50
 _SPARE = 14  # directions beyond the rank, which speed convergence
@@ -32,25 +35,59 @@ class Smoothed:
         self._matrix = sparse.csr_array(
             (ppmi, (objects, subjects)), shape=(len(self._terms), subjects.max() + 1)
         )
+        self._rank = rank
         with threadpool_limits(1):  # more threads would change the rounding
             self._basis = _leading_directions(self._matrix, rank, rounds)
 
-    def scores(self, pairs: pl.DataFrame) -> pl.Series:
-        """A score for each `subject` and `object`, absent if no pattern has found either."""
+    def plain(self, pairs: pl.DataFrame) -> pl.Series:
+        """Each pair's approximated cell, absent if no pattern has found one of its terms."""
+        return self._scored(pairs, lambda subjects, objects: self._cells(subjects, objects, 1))
+
+    def directed(self, pairs: pl.DataFrame) -> pl.Series:
+        """`T(s, o) - T(o, s) + PPMI(s, o) / 10`, which ranks a directed relation's pairs better.
+
+        `T` is the approximation with its directions' weights falling evenly from 1 towards 0, since
+        the later ones are noisier. Its opposite cell takes away what mere relatedness adds to both.
+        """
+        taper = 1 - np.arange(self._basis.shape[1], dtype=np.float32) / self._rank
+
+        def score(subjects: Integers, objects: Integers) -> Matrix:
+            stated = np.zeros(len(subjects), np.float32)
+            if (seen := subjects < len(self._basis)).any():
+                stated[seen] = self._matrix[objects[seen], subjects[seen]]
+            forth, back = (
+                self._cells(subjects, objects, taper),
+                self._cells(objects, subjects, taper),
+            )
+            return forth - back + stated / 10
+
+        return self._scored(pairs, score)
+
+    def _scored(
+        self, pairs: pl.DataFrame, score: Callable[[Integers, Integers], Matrix]
+    ) -> pl.Series:
         codes = pl.DataFrame({"term": self._terms}).with_row_index()
         subjects, objects = (
-            pairs.select(term=side).join(codes, "term", "left", maintain_order="left")["index"]
+            pairs.select(term=side)
+            .join(codes, "term", "left", maintain_order="left")["index"]
+            .cast(pl.Int64)
+            .fill_null(-1)
+            .to_numpy()
             for side in ("subject", "object")
         )
-        known = (subjects.is_not_null() & objects.is_not_null()).to_numpy()
-        columns, rows = subjects.fill_null(0).to_numpy(), objects.fill_null(0).to_numpy()
-        scores = np.where(known, 0.0, np.nan)
-        todo = np.flatnonzero(known & (columns < len(self._basis)))
-        for start in range(0, len(todo), _BATCH):
-            batch = todo[start : start + _BATCH]
-            profiles = self._matrix[rows[batch]] @ self._basis
-            scores[batch] = np.einsum("ij,ij->i", profiles, self._basis[columns[batch]])
-        return pl.Series("svd", scores.round(6) + 0.0, nan_to_null=True)
+        scores = np.full(pairs.height, np.nan)
+        known = np.flatnonzero((subjects >= 0) & (objects >= 0))
+        for start in range(0, len(known), _BATCH):
+            batch = known[start : start + _BATCH]
+            scores[batch] = score(subjects[batch], objects[batch])
+        return pl.Series("svd", scores.round(8) + 0.0, nan_to_null=True)
+
+    def _cells(self, subjects: Integers, objects: Integers, weights: Matrix | int) -> Matrix:
+        cells = np.zeros(len(subjects), np.float32)
+        seen = subjects < len(self._basis)
+        profiles = self._matrix[objects[seen]] @ self._basis * weights
+        cells[seen] = np.einsum("ij,ij->i", profiles, self._basis[subjects[seen]])
+        return cells
 
 
 def _leading_directions(matrix: sparse.csr_array, rank: int, rounds: int) -> Matrix:
@@ -61,7 +98,7 @@ def _leading_directions(matrix: sparse.csr_array, rank: int, rounds: int) -> Mat
     for _ in range(rounds + 1):
         basis = _orthonormal(matrix.T @ (matrix @ basis) if gram is None else gram @ basis)
     image = matrix @ basis
-    directions: Matrix = basis @ np.linalg.eigh(image.T @ image)[1][:, -rank:]
+    directions: Matrix = basis @ np.linalg.eigh(image.T @ image)[1][:, ::-1][:, :rank]
     return directions
 
 

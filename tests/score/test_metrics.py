@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from ontokb.core.properties import CORPUS_METRICS, HIT_METRICS
 from ontokb.score.hits import hit_metrics, phrases_of
-from ontokb.score.metrics import counted_metrics
+from ontokb.score.metrics import averaged, counted_metrics
 from ontokb.score.smoothing import Smoothed
 from tests.support.shards import shard_of
 
@@ -31,7 +31,8 @@ def measured(documents, context="document", cut=None, pairs=PAIRS, symmetric=fro
         relation=pl.lit("R")
     )
     phrases = phrases_of({"R": SAYS}, symmetric)
-    return counted_metrics(triples, "pt", lambda count: map(count, shards), context, phrases)
+    counting = ("pt", lambda count: map(count, shards), context)
+    return averaged(*counted_metrics(triples, *counting, phrases), *counting)
 
 
 def occurrences(phrase, sentences):
@@ -133,7 +134,7 @@ def test_a_contraction_holds_its_article():
     )
     triples = pl.DataFrame({"subject": ["motor"], "relation": "R", "object": "carro"})
     phrases = phrases_of({"R": ["{subject} de {object}"]}, frozenset())
-    metrics = counted_metrics(triples, "pt", lambda count: [count(shard)], "document", phrases)
+    metrics, _ = counted_metrics(triples, "pt", lambda count: [count(shard)], "document", phrases)
     assert metrics["web_jaccard"][0] == pytest.approx(2 / 3)
 
 
@@ -162,5 +163,11 @@ def test_smoothing_is_the_truncated_svd_of_ppmi(seed, size, rank):
     )
     smoothed = Smoothed(table.filter(pl.col("count") > 0), rank, rounds=30)
     expected = (u[:, :rank] * s[:rank]) @ v[:rank]
-    assert smoothed.scores(table).to_numpy() == pytest.approx(expected.ravel(), abs=2e-3)
-    assert smoothed.scores(pl.DataFrame({"subject": ["s0"], "object": "unseen"}))[0] is None
+    assert smoothed.plain(table).to_numpy() == pytest.approx(expected.ravel(), abs=2e-3)
+    if rank < 2 or (-np.diff(s[: rank + 1]) > 0.05).all():
+        tapered = (u[:, :rank] * s[:rank] * (1 - np.arange(len(s[:rank])) / rank)) @ v[:rank]
+        directed = (tapered + ppmi / 10).ravel()
+        assert smoothed.directed(table).to_numpy() == pytest.approx(directed, abs=2e-3)
+        backwards = table.select(subject="object", object="subject")
+        assert smoothed.directed(backwards).to_numpy() == pytest.approx(-tapered.ravel(), abs=2e-3)
+    assert smoothed.plain(pl.DataFrame({"subject": ["s0"], "object": "unseen"}))[0] is None
