@@ -64,9 +64,16 @@ class Workers:
             for item in items:
                 pending.append(submit(item))
                 while pending and (pending[0].done() or len(pending) > 2 * size()):
-                    yield pending.popleft().result()
+                    yield _awaited(pending.popleft())
             while pending:
-                yield pending.popleft().result()
+                yield _awaited(pending.popleft())
+
+
+def _awaited(future: Any) -> Any:
+    # Polars sets up Ctrl-C so that it does not wake a thread which waits on a lock.
+    while not future.done():
+        time.sleep(0.01)
+    return future.result()
 
 
 def _cores() -> int:
@@ -85,12 +92,26 @@ def _processes(function: Callable[[Any], Any], jobs: int) -> Iterator[_Pool]:
         jobs, initializer=_start, initargs=start, env=_WORKER_ENVIRONMENT
     )
     try:
+        with _deaf():
+            executor.submit(int)  # This starts the workers.
         yield (lambda item: executor.submit(_call, item)), (lambda: jobs)
     except BrokenExecutor as error:
         cause = "a worker process died, perhaps for lack of memory. Try again with fewer --jobs"
         raise OntokbError(cause) from error
     finally:
         executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _deaf() -> Iterator[None]:
+    """Hold Ctrl-C back, where the system can. A process that is started meanwhile never gets it."""
+    mask = getattr(signal, "pthread_sigmask", None)
+    before = mask(signal.SIG_BLOCK, [signal.SIGINT]) if mask else None
+    try:
+        yield
+    finally:
+        if mask:
+            mask(signal.SIG_SETMASK, before)
 
 
 _function: Callable[[Any], Any]
@@ -118,8 +139,10 @@ def _call(item: Any) -> Any:
 def _cluster(function: Callable[[Any], Any], address: str, progress: Progress) -> Iterator[_Pool]:
     from distributed import Client, KilledWorker
     from distributed.client import FutureCancelledError
+    from distributed.comm import get_address_host_port
 
     try:
+        get_address_host_port(address)  # A client with a malformed address cannot be closed.
         client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         cause = f"no Dask scheduler answers at {address}. Expected one such as tcp://HOST:8786"
