@@ -219,7 +219,7 @@ class Scoring(Reviewing):
             if triples.is_empty():
                 raise OntokbError(f"is in {lang!r}, and no triple of the source is", wiki.api)
             phrases = phrases_of(load_grammar(lang, grammars).indicative, self.inventory.symmetric)
-            requests = sum((triples["relation"] == phrase.relation).sum() for phrase in phrases)
+            requests = sum(triples.filter(relation=phrase.relation).height for phrase in phrases)
             self.progress.note(
                 f"About {requests:,} requests, or {requests / wiki.rate / 60:,.0f} minutes, "
                 "less those cached. If you stop, the answers are kept."

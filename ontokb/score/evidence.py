@@ -100,9 +100,9 @@ def in_sentence(edges: pl.DataFrame, lang: str, lexicon: Lexicon | None) -> pl.D
         before, after = (pl.col("parts").struct[i] for i in (0, 1))
         table = table.with_columns(marked=pl.coalesce(before + " " + mark + after, "marked"))
     linking = "|".join((*lists.genitives, *lists.prepositions))
-    for side, mark in _MARKS.items():
+    for side in SIDES:
         phrase = pl.col(side).str.replace(f" (?:{linking}) .*", "") if linking else pl.col(side)
-        parts = pl.col("marked").str.splitn(mark, 2).struct
+        parts = pl.col("marked").str.splitn(_MARKS[side], 2).struct
         table = table.with_columns(
             phrase.str.split(" ").list.get(-lists.head_last).alias(f"{side}_head"),
             pl.when(parts[1].is_not_null()).then(parts[0]).alias(f"{side}_before"),

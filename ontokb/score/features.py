@@ -117,7 +117,8 @@ def _shape(side: str, lists: WordLists) -> Iterator[Feature]:
         ("unknown", (rank < 0) & common, -0.2, "is not a known word"),
         ("common", commonness, 0, "is a common word", "is a rare word"),
     ):
-        yield Feature(f"{side}_{label}", value, prior, *(f"{{{side}}} {text}" for text in says))
+        high, *low = (f"{{{side}}} {text}" for text in says)
+        yield Feature(f"{side}_{label}", value, prior, high, "".join(low))
 
 
 def _pair_shape() -> Iterator[Feature]:

@@ -1,5 +1,6 @@
 """Fitting a confidence model to labelled edges."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
@@ -159,4 +160,8 @@ def _branch(tree: Any, node: int) -> Tree | float:
     )
 
 
-_FILTERS = {"linear": _linear, "isotonic": _isotonic, "tree": _tree}
+_FILTERS: dict[str, Callable[[Values, Shares], Filter]] = {
+    "linear": _linear,
+    "isotonic": _isotonic,
+    "tree": _tree,
+}

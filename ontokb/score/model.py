@@ -47,7 +47,7 @@ class Examples(NamedTuple):
         """Each language and stratum, with the positions of its edges."""
         keyed = self.rows.select("lang", "stratum").with_row_index()
         groups = keyed.partition_by("lang", "stratum", as_dict=True)
-        return [(*key, group["index"].to_numpy()) for key, group in groups.items()]
+        return [(key[0], key[1], group["index"].to_numpy()) for key, group in groups.items()]
 
     @staticmethod
     def joined(parts: "list[Examples]") -> "Examples":

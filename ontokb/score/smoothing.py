@@ -49,7 +49,7 @@ class Smoothed:
         `T` is the approximation with its directions' weights falling evenly from 1 towards 0, since
         the later ones are noisier. Its opposite cell takes away what mere relatedness adds to both.
         """
-        taper = 1 - np.arange(self._basis.shape[1], dtype=np.float32) / self._rank
+        taper = (1 - np.arange(self._basis.shape[1]) / self._rank).astype(np.float32)
 
         def score(subjects: Integers, objects: Integers) -> Matrix:
             stated = np.zeros(len(subjects), np.float32)
@@ -92,24 +92,38 @@ class Smoothed:
 
 def _leading_directions(matrix: sparse.csr_array, rank: int, rounds: int) -> Matrix:
     """The leading right singular vectors, by subspace iteration (Halko and others, 2011)."""
-    gram = matrix.T @ matrix if _gram_is_sparse(matrix) else None
     width = min(rank + _SPARE, matrix.shape[1])
     basis = np.random.default_rng(0).random((matrix.shape[1], width), np.float32) - np.float32(0.5)
+    times_gram = _gram_product(matrix)
     for _ in range(rounds + 1):
-        basis = _orthonormal(matrix.T @ (matrix @ basis) if gram is None else gram @ basis)
-    image = matrix @ basis
-    directions: Matrix = basis @ np.linalg.eigh(image.T @ image)[1][:, ::-1][:, :rank]
+        basis = _orthonormal(times_gram(basis))
+    rotation = np.linalg.eigh(basis.T @ times_gram(basis))[1]
+    directions: Matrix = basis @ np.ascontiguousarray(rotation[:, ::-1][:, :rank])
     return directions
 
 
-def _gram_is_sparse(matrix: sparse.csr_array) -> bool:
-    return bool((np.diff(matrix.indptr).astype(np.int64) ** 2).sum() < 4 * matrix.nnz)
+def _gram_product(matrix: sparse.csr_array) -> Callable[[Matrix], Matrix]:
+    """Multiplies by `matrix.T @ matrix`.
+
+    Most terms have one or two pairs, and their rows' part of that product is small enough to form.
+    """
+    is_short = np.diff(matrix.indptr) <= 4
+    short, long = matrix[is_short], matrix[~is_short]
+    gram = short.T @ short
+
+    def product(vectors: Matrix) -> Matrix:
+        result: Matrix = gram @ vectors
+        result += long.T @ (long @ vectors)
+        return result
+
+    return product
 
 
 def _orthonormal(vectors: Matrix) -> Matrix:
     """A basis of the columns' span, through their small Gram matrix: far quicker than QR."""
-    wide = vectors.astype(np.float64)
-    values, rotation = np.linalg.eigh(wide.T @ wide)
+    blocks = np.array_split(vectors, len(vectors) // _BATCH + 1)
+    wide = (block.astype(np.float64) for block in blocks)
+    values, rotation = np.linalg.eigh(np.sum([block.T @ block for block in wide], axis=0))
     kept = values > values.max(initial=0) * 1e-11
-    basis: Matrix = (wide @ (rotation[:, kept] / np.sqrt(values[kept]))).astype(np.float32)
+    basis: Matrix = vectors @ (rotation[:, kept] / np.sqrt(values[kept])).astype(np.float32)
     return basis

@@ -153,4 +153,4 @@ def locate(
 def _distinct(values: Hashes) -> Hashes:
     """The sorted distinct values. Sorting is several times faster than `np.unique`'s hashing."""
     values = np.sort(values)
-    return values[np.concatenate([[True], values[1:] != values[:-1]])]
+    return values.compress(np.concatenate([[True], values[1:] != values[:-1]]))

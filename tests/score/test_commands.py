@@ -80,6 +80,7 @@ def test_similar(data):
     assert "web_pmi" in run(data, "similar", "gato", "lobo")
     assert [row["term"] for row in json.loads(run(data, "similar", "gato", "--json"))] == [
         "lobo",
+        "doença infecciosa",
         "mamífero",
     ]
     with pytest.raises(OntokbError, match="no value for 'xyz'"):
