@@ -53,12 +53,13 @@ class Workers:
         if self.scheduler:
             pool = _cluster(function, self.scheduler, self.progress)
         else:
-            head = [] if self.jobs == 1 else list(islice(items, worthwhile))
+            jobs = self.jobs or _cores()
+            head = list(islice(items, max(worthwhile, jobs) if jobs > 1 else 0))
             items = chain(head, items)
-            if len(head) < worthwhile or (jobs := self.jobs or _cores()) == 1:
+            if len(head) < worthwhile:
                 yield from map(function, items)
                 return
-            pool = _processes(function, jobs)
+            pool = _processes(function, min(jobs, len(head)))
         with pool as (submit, size):
             pending: deque[Any] = deque()
             for item in items:

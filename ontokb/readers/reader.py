@@ -16,6 +16,7 @@ from ontokb.readers import formats, language, walk
 from ontokb.readers.entry import BrokenCorpusError, Entry
 from ontokb.readers.mediawiki import read_dump
 from ontokb.readers.options import AUTO, ReadOptions, ReadReport
+from ontokb.readers.records import SURROGATE
 
 _PARAGRAPH_END = re.compile(r"[.!?…][\"”»)]?(?=[ \t\r]*\n\s*\n)")
 _LINE_END = re.compile(r"[.!?…][\"”»)]?(?=[ \t\r]*\n)")
@@ -80,7 +81,8 @@ class Reader:
             if not isinstance(given, Document):
                 yield from self._read_path(_existing(given), seen)
             else:
-                yield _first_paragraph(given) if options.lead or options.first_sentence else given
+                whole = given._replace(text=SURROGATE.sub("\ufffd", given.text))
+                yield _first_paragraph(whole) if options.lead or options.first_sentence else whole
 
     def _read_path(self, path: Path, seen: set[Path]) -> Iterator[Document]:
         is_folder = path != streams.STDIN and path.is_dir()

@@ -11,7 +11,7 @@ from ontokb.core.documents import Document
 from ontokb.core.errors import OntokbError
 from ontokb.readers.entry import BrokenCorpusError, Entry
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ATTRIBUTE = re.compile(r'\b(id|title)="(.*?)"(?= \w+=|>\s*$)')
 _LINK = re.compile(r"</?a(?: href=[^<>]*)?>")
@@ -56,7 +56,7 @@ def _parse(text: str, entry: Entry, line: int) -> object:
     try:
         value = _decode(text.strip().lstrip("\ufeff"))
         if _ESCAPED_SURROGATE.search(text):  # Half an emoji cannot be stored.
-            value = _decode(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+            value = _decode(SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
     except json.JSONDecodeError as error:
         cause = f"broken JSON: {error.msg.removesuffix(' at')}"
         raise BrokenCorpusError(cause, entry.name, line + error.lineno - 1, error.colno) from None

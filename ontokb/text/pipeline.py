@@ -48,11 +48,12 @@ class PipelineTagger:
         ]
 
     def tag(self, tokens: Tokens) -> Tags:
-        rows, word = coded(
-            (token.text, token.lemma_ or token.text, token.pos_ or "X", str(token.morph))
-            for doc in self.nlp.pipe(self._docs(tokens), batch_size=64)
-            for token in doc
-        )
+        with self.nlp.memory_zone():
+            rows, word = coded(
+                (token.text, token.lemma_ or token.text, token.pos_ or "X", str(token.morph))
+                for doc in self.nlp.pipe(self._docs(tokens), batch_size=64)
+                for token in doc
+            )
         if len(word) != len(tokens.word):
             raise OntokbError("a component merges or splits tokens: remove it", self.nlp.path)
         return Tags(pl.DataFrame(rows, WORDS, orient="row"), word)

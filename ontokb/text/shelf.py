@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
@@ -19,6 +20,8 @@ from ontokb.text.splicing import spliced
 
 _RESUMABLE = 7 * 24 * 3600
 """How many seconds the shards of an unfinished build are kept for."""
+_MOST_FILES = 100
+"""Reading more shards than this to make one, as after a shuffle, is slower than annotating."""
 
 
 def annotation_key(document: Document, settings: str) -> str:
@@ -50,7 +53,7 @@ class Shelf:
         found = known.searchsorted(wanted) % len(known)
         places = np.flatnonzero(known[found] == wanted)
         shards, order = [], []
-        for file in np.unique(files[found[places]]).tolist():
+        for file, _ in sorted(Counter(files[found[places]].tolist()).most_common(_MOST_FILES)):
             its = places[files[found[places]] == file]
             with suppress(pl.exceptions.PolarsError):  # What is damaged is annotated again.
                 shards.append(spliced([self._shard(file)], rows[found[its]]))
