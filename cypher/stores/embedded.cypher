@@ -9,7 +9,8 @@ CREATE NODE TABLE Source(
   documents INT64, tokens INT64, corpus STRING, load STRING, langs STRING[], ontokb_source BOOL);
 CREATE REL TABLE HAS_SENSE(FROM Synset TO Term, source STRING, load STRING);
 CREATE REL TABLE SYNSET_LINK(FROM Synset TO Synset, relation STRING, source STRING, load STRING);
-CREATE MACRO type(r) AS regexp_replace(label(r), '^_', '');
+CREATE MACRO type(r) AS
+  CASE WHEN label(r) STARTS WITH '_' THEN substring(label(r), 2, 100) ELSE label(r) END;
 CREATE MACRO neo4j_labels(n) AS [label(n)];
 CREATE MACRO neo4j_substring(text, start, size := 1000000) AS substring(text, start + 1, size);
 CREATE MACRO neo4j_split(text, separator) AS string_split(text, separator);

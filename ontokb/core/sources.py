@@ -34,6 +34,18 @@ class Selection(NamedTuple):
     min_confidence: float = 0.0
 
 
+class Page(NamedTuple):
+    """Which part of a long list to take."""
+
+    limit: int = 20
+    offset: int = 0
+
+    def checked(self) -> "Page":
+        if not all(0 <= number < 2**31 for number in self):
+            raise OntokbError("a limit or an offset must be between 0 and 2,147,483,647")
+        return self
+
+
 def source_name(name: str) -> str:
     """A name as it is stored. Any text will do, since no file is named after it."""
     unfit = any(unicodedata.category(character) in ("Cc", "Cs") for character in name)

@@ -10,7 +10,8 @@ from ontokb.graph.store import Parameters
 NO_EDGES = "_NONE"
 """An empty table with every property, which stands for a relation that has no edges."""
 
-_TAKEN = ("TERM", "SOURCE", "SYNSET", "HAS_SENSE", "SYNSET_LINK")
+_WORDNET = ("HAS_SENSE", "SYNSET_LINK")
+_TAKEN = ("TERM", "SOURCE", "SYNSET", *_WORDNET)
 _TYPES = r"(-\s*\[\s*\w*\s*:)([\w\s|`]+)"
 _SHORTEST = r"SHORTEST\s+1\s*(\([^()]*\)\s*<?-)\[(\w*)([\w\s:|]*?)(?:\s+WHERE\s(.*?))?\](->?)\{(\d+),\s*(\d+)\}"
 _SHORTEST_PATH = (
@@ -33,6 +34,8 @@ _SPELLINGS: tuple[tuple[str, Callable[..., str]], ...] = (
         r"\[(\w+)\s+IN\s+(relationships\(\w+\))\s*\|\s*type\(\1\)\]",
         lambda _, items: f"properties({items}, '_label')",
     ),
+    # Ladybug holds only current loads.
+    (r"AND coalesce\(\w+\.load, ''\) IN \$\w*loads\b", lambda: ""),
     # Ladybug counts from 1.
     (r"(?<=[\w)\]])(?<!\bIN)\[(\d+)\]", lambda index: f"[{int(index) + 1}]"),
     (r"(?<=[\w)\]])\[(\d*)\.\.(\d+)\]", lambda start, end: f"[{int(start or 0) + 1}:{end}]"),
@@ -51,7 +54,7 @@ def table(relation: str) -> str:
 def translated(query: str, parameters: Parameters) -> tuple[str, dict[str, object]]:
     for pattern, spelling in _SPELLINGS:
         query = _rewritten(query, pattern, spelling)
-    query = _retyped(query, lambda names: [table(n) if n in _TAKEN[:3] else n for n in names])
+    query = _retyped(query, lambda names: [name for n in names for name in _tables(n)])
     bound = dict(parameters)
 
     def by_key(lemma: str, lang: str) -> str:
@@ -91,6 +94,10 @@ def column_names(query: str) -> list[str]:
         name = query[item.start() + (alias.end() if alias else 0) : item.end()].strip()
         names.append(name.strip("`") if alias else name)
     return names
+
+
+def _tables(edge_type: str) -> list[str]:
+    return [edge_type, table(edge_type)] if edge_type in _WORDNET else [table(edge_type)]
 
 
 def _retyped(query: str, change: Callable[[list[str]], list[str]]) -> str:

@@ -159,10 +159,10 @@ class EmbeddedStore:
                     table.write_parquet(file, row_group_size=BATCH)
             if not others:
                 _derive(new, terms, {load: triples})
-            elif len(others) == len(old.catalogue.loads) and _opens(old):
+            elif _is_small_addition(load, old.catalogue) and _opens(old):
                 _derive(new, terms, {load: triples}, old.database_file)
             else:
-                # Ladybug deletes edges far more slowly than it loads them.
+                # Ladybug fills new tables far faster than it adds to or deletes from full ones.
                 _derive_all(new)
             self._switch(new)
         return load.source
@@ -237,6 +237,11 @@ class EmbeddedStore:
             # Windows keeps a file that a reader has open. A later sweep gets it.
             with suppress(OSError):
                 file.unlink()
+
+
+def _is_small_addition(load: Load, old: Catalogue) -> bool:
+    stored = {other.source.name: other.source.triples for other in old.loads}
+    return load.source.name not in stored and load.source.triples * 20 < sum(stored.values())
 
 
 def _opens(state: _State) -> bool:

@@ -10,7 +10,7 @@ from ontokb.core.resources import shipped
 from ontokb.core.terms import normalise
 
 _TERMS = ("term", "other")
-_CURRENT = re.compile(r"\bCHOSEN\((\w+)\)")
+_CURRENT = re.compile(r"\b(CHOSEN|HELD)\((\w+)\)")
 
 
 @cache
@@ -19,8 +19,8 @@ def statements(file: str) -> dict[str, str]:
     folder = shipped("cypher") / "stores"
     text = (folder / f"{file}.cypher").read_text(encoding="utf-8")
     if file != "chosen":
-        chosen = statements("chosen")["chosen"]
-        text = _CURRENT.sub(lambda use: chosen.replace("edge.", f"{use[1]}."), text)
+        chosen = statements("chosen")
+        text = _CURRENT.sub(lambda use: chosen[use[1]].replace("edge.", f"{use[2]}."), text)
     _, *parts = re.split(r"^// name: (\w+)\n", text, flags=re.MULTILINE)
     bodies = (re.sub(r"(?m)^//.*\n", "", body).strip() for body in parts[1::2])
     return dict(zip(parts[::2], bodies, strict=True))

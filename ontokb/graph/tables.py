@@ -56,12 +56,16 @@ def new_load(source: Source, triples: TripleSet, terms: pl.DataFrame) -> Load:
 
 def selected(edges: pl.DataFrame, source: str, selection: Selection) -> pl.DataFrame:
     """A source's edges that pass, with the column `source`."""
+    return edges.filter(passing(selection)).with_columns(source=pl.lit(source))
+
+
+def passing(selection: Selection) -> pl.Expr:
     keep = pl.col("confidence") >= selection.min_confidence
     if selection.relations:
         keep &= pl.col("relation").is_in(selection.relations)
     if selection.langs:
         keep &= pl.all_horizontal(pl.col("subject_lang", "object_lang").is_in(selection.langs))
-    return edges.filter(keep).with_columns(source=pl.lit(source))
+    return keep
 
 
 def by_relation(edges: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:

@@ -1,7 +1,87 @@
 """One source against another."""
 
-from ontokb.kb.base import Base
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ontokb.core.errors import OntokbError
+from ontokb.core.sources import DEFAULT_THRESHOLD, Selection
+from ontokb.kb.querying import EVERYTHING, Querying
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ontokb.graph.classes import Comparison
+    from ontokb.graph.listing import Listing
+
+CONFIDENT = Selection(min_confidence=DEFAULT_THRESHOLD)
 
 
-class Comparing(Base):
-    pass
+class Comparing(Querying):
+    """A selection here picks among the source's triples, by confidence and relation."""
+
+    _classes: tuple[object, pl.DataFrame] | None = None
+    """The last classification, with what it depends on, so that paging does not repeat it."""
+
+    def compare(self, name: str, reference: str, selection: Selection = EVERYTHING) -> Comparison:
+        """Count a source's triples in Costa's classes C1-C5, by relation."""
+        from ontokb.graph.comparison import Comparer
+
+        chosen = self._of(name, selection)
+        with self.progress.step("Comparing"):
+            return self.store.read(
+                lambda view: Comparer(view, self.inventory, chosen, reference).counts()
+            )
+
+    def classified(
+        self,
+        name: str,
+        reference: str,
+        category: str | None = None,
+        selection: Selection = EVERYTHING,
+    ) -> Listing:
+        """The triples of a class (`C1` to `C5`), of a mark (`entailed`, `contradicted`), or all."""
+        import polars as pl
+
+        from ontokb.graph.classes import MEANINGS
+        from ontokb.graph.listing import Listing
+
+        categories = {known.lower(): known for known in MEANINGS}
+        if category and category.lower() not in categories:
+            raise OntokbError(f"there is no class {category!r}. Choose from {', '.join(MEANINGS)}")
+        triples = self._classify(name, reference, selection)
+        if category:
+            known = categories[category.lower()]
+            triples = triples.filter(known if known in triples else pl.col("class") == known)
+        return Listing(triples, self.inventory)
+
+    def suggest(self, name: str, reference: str, selection: Selection = CONFIDENT) -> Listing:
+        """Triples that the reference neither holds, implies nor contradicts, and none rejected."""
+        import polars as pl
+
+        from ontokb.core.properties import KEY
+        from ontokb.evaluate.judgements import Judgements
+        from ontokb.graph.listing import Listing
+
+        is_new = (pl.col("class") != "C1") & ~pl.col("entailed") & ~pl.col("contradicted")
+        triples = self._classify(name, reference, selection).filter(is_new)
+        rejected = Judgements(self.folder).rejected()
+        return Listing(triples.join(rejected, KEY, "anti", maintain_order="left"), self.inventory)
+
+    def _classify(self, name: str, reference: str, selection: Selection) -> pl.DataFrame:
+        from ontokb.graph.comparison import Comparer
+        from ontokb.graph.tables import passing
+
+        chosen = self._of(name, selection)
+        key, last = (self.store.revision(), chosen.sources, reference), self._classes
+        if last is None or last[0] != key:
+            whole = Selection(chosen.sources)
+            with self.progress.step("Comparing"):
+                triples = self.store.read(
+                    lambda view: Comparer(view, self.inventory, whole, reference).triples()
+                )
+            last = self._classes = key, triples
+        return last[1].filter(passing(chosen))
+
+    def _of(self, name: str, selection: Selection) -> Selection:
+        return self._resolved(selection._replace(sources=(name,), langs=()))

@@ -1,0 +1,46 @@
+"""One edge, for people and programs that look at a few."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ontokb.core.properties import PROPERTIES
+
+
+class Term(NamedTuple):
+    lemma: str
+    lang: str
+
+
+class Edge(NamedTuple):
+    subject: Term
+    relation: str
+    object: Term
+    source: str
+    confidence: float
+    properties: dict[str, Any]
+    """The others that it has: its example `sentence`, its `reasons`, its metrics and so on."""
+
+    @classmethod
+    def of(cls, subject: Term, other: Term, stored: Mapping[str, Any]) -> Edge:
+        """From an edge in a query's result."""
+        kept = {name: stored[name] for name in PROPERTIES if stored.get(name) is not None}
+        confidence = float(kept.pop("confidence", 1.0))
+        return cls(subject, stored["type"], other, stored["source"], confidence, kept)
+
+    def other_than(self, term: Term) -> Term:
+        return self.object if self.subject == term else self.subject
+
+    def record(self) -> dict[str, Any]:
+        """Flat, with the names that exports use."""
+        return {
+            "subject": self.subject.lemma,
+            "relation": self.relation,
+            "object": self.object.lemma,
+            "subject_lang": self.subject.lang,
+            "object_lang": self.object.lang,
+            "source": self.source,
+            "confidence": self.confidence,
+            **self.properties,
+        }
