@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def normalised(terms: pl.Expr) -> pl.Expr:
     return terms.str.replace_all(_SPACES, " ").str.strip_chars().str.normalize("NFC")
 
 
+@lru_cache(1024)
 def folded(name: str) -> str:
     """The letters and digits of a relation's or column's name, with no case and no accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name))).casefold()

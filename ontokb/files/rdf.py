@@ -24,8 +24,10 @@ SYNTAXES = {
 _OPENINGS = {
     RdfFormat.RDF_XML: r"(?s)\A\s*<.*<?rdf:RDF\b",
     RdfFormat.JSON_LD: r'(?s)\A\s*[\[{].*"@(context|id|graph)"\s*:',
-    RdfFormat.TRIG: r"(?im)^\s*(@?(prefix\s+\S*:|base)\s*<|(<\w+:\S*>|_:\S+)\s+(<\w+:\S*>|a)\s)",
+    RdfFormat.TRIG: r"(?im)^[ \t]*(@?(prefix\s+\S*:|base)\s*<|(<\w+:\S*>|_:\S+)\s+(<\w+:\S*>|a)\s)",
 }
+# The parser expands entities without limit, so a few lines of these would fill the memory.
+_MULTIPLYING_ENTITY = r"<!ENTITY([^<&]*&(?!amp;|#)[^<&;]*;){2}"
 _BATCH = 100_000
 _STATEMENT = (
     r"^<?(?<subject>[^ >]+)>? <(?<predicate>[^>]+)> "
@@ -43,9 +45,12 @@ def read_statements(stream: BufferedReader, path: Path) -> Iterator[pl.DataFrame
     """Batches of `subject`, `predicate`, and either `object` or a literal's `text` and `lang`."""
     recoded = as_text(stream, str(path)).detach()
     assert isinstance(recoded, BufferedReader)
-    found = syntax(recoded.peek().decode(errors="ignore"), path)
+    opening = recoded.peek().decode(errors="ignore")
+    found = syntax(opening, path)
     if found is None:
         raise OntokbError("expected RDF: Turtle, N-Triples, RDF/XML or JSON-LD", path)
+    if found == RdfFormat.RDF_XML and re.search(_MULTIPLYING_ENTITY, opening):
+        raise OntokbError("an XML entity may refer to at most one other", path)
     quads = parse(recoded, found, base_iri="file:///", rename_blank_nodes=True)
     try:
         # Through N-Quads, so that Python never handles a statement's terms.

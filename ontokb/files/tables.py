@@ -20,6 +20,8 @@ FORMULA = r"[=+\-@\t\r]"
 
 _SEPARATORS = "\t;,|"
 _TOP = 30  # rows in which to look for the header
+_SAMPLE = 30_000  # characters by which to choose the separator
+_HEADING = 100  # characters, at most
 _QUOTED = r' *"(?:[^"]|"")*" *'
 _CELLS, _LINE = pl.col("cells"), pl.col("line")
 
@@ -36,7 +38,7 @@ class Columns(NamedTuple):
 
     def find(self, cells: Sequence[str]) -> dict[str, int]:
         """The position of each column that these headings name."""
-        headings = [folded(cell) for cell in cells]
+        headings = [folded(cell[:_HEADING]) for cell in cells]
         names = (*self.required, *self.optional)
         own = [(name, name) for name in names]
         found: dict[str, int] = {}
@@ -70,7 +72,7 @@ def parse_rows(text: str, columns: Columns, path: Path) -> pl.DataFrame:
     if declared := re.match(r'"?sep=(.)"?\n', text):
         separator, text = declared[1], text[declared.end() - 1 :]
     else:
-        top = text[:100_000]
+        top = text[:_SAMPLE]
         separator = max(_SEPARATORS, key=lambda each: _fitness(_split(top, each), columns))
     return _arranged([_split(text, separator)], columns, path)
 
@@ -82,25 +84,33 @@ def numbered_lines(text: str) -> pl.DataFrame:
 
 def _split(text: str, separator: str) -> pl.DataFrame:
     """Rows of cells. CSV libraries lose line numbers, and let one stray quote swallow rows."""
-    cell = pl.element()
-    fault = pl.lit(None, pl.String)
-    if '"' not in text:
-        rows = numbered_lines(text).select("line", cells=pl.col("text").str.split(separator))
+    end = f"\\x{{{ord(separator):x}}}"
+    field, row = f"(?:{_QUOTED}|[^{end}\n]*)", pl.col("text")
+    if '"' in text:
+        rows = pl.Series([text + "\n"]).str.extract_all(f"{field}(?:{end}{field})*\n").explode()
+        heights = rows.str.count_matches("\n", literal=True)
+        table = pl.DataFrame({"line": heights.cum_sum() - heights + 1, "text": rows.str.head(-1)})
     else:
-        end = f"\\x{{{ord(separator):x}}}"
-        field = f"(?:{_QUOTED}|[^{end}\n]*)"
-        records = pl.Series([text + "\n"]).str.extract_all(f"{field}(?:{end}{field})*\n").explode()
-        heights = records.str.count_matches("\n", literal=True)
-        cells = records.str.extract_all(f"{field}[{end}\n]").list.eval(cell.str.head(-1))
-        rows = pl.DataFrame({"line": heights.cum_sum() - heights + 1, "cells": cells})
-        quoted = cell.str.contains(f"^{_QUOTED}$")
-        if separator != "\t":  # Most programs write tab-separated quotes as they are.
-            stray = _CELLS.list.eval(cell.str.starts_with('"') & ~quoted).list.any()
-            fault = pl.when(stray).then(pl.lit('a quote is not closed; write "" for one in a cell'))
-        bare = cell.str.strip_chars(" ").str.slice(1).str.head(-1).str.replace_all('""', '"')
-        cell = pl.when(quoted).then(bare).otherwise(cell)
-    cell = cell.str.replace(f"^'('*{FORMULA})", "$1").str.strip_chars()
-    return _filled(rows.select("line", _CELLS.list.eval(cell), fault=fault))
+        table = numbered_lines(text)
+    # Most rows have no quote, padding or apostrophe to undo, and need only be cut.
+    space = f"[\\s--{end}]"
+    marked = table["text"].str.contains(f"\"|(^|{end})('|{space})|{space}({end}|$)")
+    fault = pl.lit(None, pl.String)
+    plain = table.filter(~marked).select("line", cells=row.str.split(separator), fault=fault)
+    if not marked.any():
+        return _filled(plain)
+
+    cell = pl.element()
+    cells = (row + "\n").str.extract_all(f"{field}[{end}\n]").list.eval(cell.str.head(-1))
+    quoted = cell.str.contains(f"^{_QUOTED}$")
+    if separator != "\t":  # Most programs write tab-separated quotes as they are.
+        stray = _CELLS.list.eval(cell.str.starts_with('"') & ~quoted).list.any()
+        fault = pl.when(stray).then(pl.lit('a quote is not closed; write "" for one in a cell'))
+    bare = cell.str.strip_chars(" ").str.slice(1).str.head(-1).str.replace_all('""', '"')
+    clean = pl.when(quoted).then(bare).otherwise(cell).str.replace(f"^'('*{FORMULA})", "$1")
+    others = table.filter(marked).select("line", cells=cells)
+    others = others.select("line", _CELLS.list.eval(clean.str.strip_chars()), fault=fault)
+    return _filled(pl.concat([plain, others]).sort("line"))
 
 
 def _filled(rows: pl.DataFrame) -> pl.DataFrame:
@@ -162,7 +172,7 @@ def _arranged(sheets: list[pl.DataFrame], columns: Columns, path: Path) -> pl.Da
 def _headed(rows: pl.DataFrame, columns: Columns, path: Path) -> pl.DataFrame | None:
     for line, cells in rows.select("line", "cells").head(_TOP).iter_rows():
         if columns.is_header(cells):
-            found, headings = columns.find(cells), [folded(cell) for cell in cells]
+            found, headings = columns.find(cells), [folded(cell[:_HEADING]) for cell in cells]
             for position in found.values():
                 if headings.count(headings[position]) > 1:
                     raise OntokbError(f"two columns are headed '{cells[position]}'", path, line)

@@ -116,13 +116,9 @@ def _described(source: Source, triples: TripleSet) -> Source:
 
 
 def _counted(source: Source, triples: TripleSet) -> Source:
-    import polars as pl
+    from ontokb.graph.tables import new_load, terms_of
 
-    terms = [triples.edges.select(lang=f"{end}_lang", lemma=end) for end in ("subject", "object")]
-    if triples.wordnet:
-        terms.append(triples.wordnet.senses.select("lang", "lemma"))
-        source = source._replace(synsets=triples.wordnet.synsets.height)
-    return source._replace(triples=triples.edges.height, terms=pl.concat(terms).n_unique())
+    return new_load(source, triples, terms_of([triples])).source
 
 
 def _write_rejects(reading: Reading, name: str, path: StrPath | None) -> Path | None:

@@ -29,6 +29,7 @@ _BY_SUFFIX: dict[str, Reader] = {
 }
 _RELATION_NAME = re.compile(r"[A-Z][A-ZÀ-Ý0-9_-]{2,}")
 _SPACED = re.compile(r"\s*\S+ +(\S+) +\S+(\s*$|\s+[\d:\"]|\t\S*;)")
+_PROSE = re.compile(r"^(read_?me|leia-?me|leggimi|licen[cs]e)|\.(md|rst|html?)$", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[\t;,|]")
 _SAMPLE = 200  # lines
 
@@ -46,6 +47,8 @@ def reader_for(
 ) -> Reader | None:
     """None for a file, such as a read-me, that shows no triples and that the user has not named."""
     suffix, head = format_suffix(path), stream.peek()
+    if not named and _PROSE.search(path.name):
+        return None  # It may well quote a few lines of the data.
     if head.startswith(tables.WORKBOOK_MARKS):
         return read_sheet if named or suffix in (".xlsx", ".xls", ".ods") else None
     try:

@@ -101,20 +101,21 @@ def _with_notes(rows: pl.DataFrame) -> pl.DataFrame:
 
 def write_papel(batches: Iterable[pl.DataFrame], path: Path, inventory: Inventory) -> int:
     """Each relation is named after the parts of speech of its terms, as PAPEL 3.5 does."""
-    by_pos, usual = {}, {}
+    by_pos: dict[str, str] = {}
+    usual: dict[str, str] = {}
     for relation in inventory.relations.values():
         for pair, (name, *_) in relation.papel.items():
             by_pos[f"{relation.type} {pair}"] = name
             usual.setdefault(relation.type, name)
     nominal = pl.col("subject_pos", "object_pos").replace("PROPN", "NOUN")
-    pair = pl.concat_str("relation", pl.concat_str(nominal, separator="-"), separator=" ")
-    name_ = pl.coalesce(
-        pair.replace_strict(by_pos, default=None), pl.col("relation").replace(usual)
+    typed = pl.concat_str("relation", pl.concat_str(nominal, separator="-"), separator=" ")
+    named = pl.coalesce(
+        typed.replace_strict(by_pos, default=None), pl.col("relation").replace(usual)
     )
     count, langs = 0, None
     with writing(path) as stream:
         for batch in batches:
-            lines, langs = _lines(batch.with_columns(name=name_), langs)
+            lines, langs = _lines(batch.with_columns(name=named), langs)
             stream.write(lines.encode())
             count += batch.height
     return count

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from functools import lru_cache
 from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,6 @@ import polars.selectors as cs
 from ontokb.core.errors import OntokbError
 from ontokb.core.properties import PROPERTIES
 from ontokb.core.terms import folded
-from ontokb.core.triples import EDGES
 from ontokb.files.output import writing
 from ontokb.files.sheets import write_table
 from ontokb.files.streams import as_text
@@ -27,7 +26,7 @@ _ALIASES = {
     "subject": "subj sujeito soggetto head word1 term1 arg1 entity1 e1 palavra1 termo1 parola1 "
     "termine1 from source origem",
     "relation": "predicate rel pred relação relazione predicado predicato relationship "
-    "relation_type property type tipo",
+    "relation_type property type tipo label",
     "object": "obj objeto objecto oggetto tail word2 term2 arg2 entity2 e2 palavra2 termo2 parola2 "
     "termine2 to target destino",
     "confidence": "conf confiança confidenza confidence_score score probability",
@@ -53,12 +52,7 @@ def read_sheet(stream: BufferedReader, path: Path) -> Part:
     # A header in words of the user's own is told by what it calls the relation.
     if rows.height and _RELATION_HEADING.fullmatch(folded(rows["relation"][0] or "")):
         rows = rows.slice(1)
-    return Part(_without_empty_columns(rows))
-
-
-def _without_empty_columns(rows: pl.DataFrame) -> pl.DataFrame:
-    present = (name for name in COLUMNS.optional if name in rows.columns)
-    return rows.drop(name for name in present if rows[name].null_count() == rows.height)
+    return Part(rows.drop(name for name in COLUMNS.optional if not rows[name].count()))
 
 
 def read_json(stream: BufferedReader, path: Path) -> Part:
@@ -68,7 +62,7 @@ def read_json(stream: BufferedReader, path: Path) -> Part:
         numbered_lines(text).rename({"text": "cells"}).filter(pl.col("cells").str.contains(r"\S"))
     )
     if (regular := _regular(text, lines)) is not None:
-        return Part(_without_empty_columns(regular))
+        return Part(regular)
     if (items := _array(text, path)) is not None:
         cells = pl.Series("cells", [json.dumps(item) for item in items], pl.String)
         lines = cells.to_frame().with_columns(line=pl.lit(None, pl.UInt32))
@@ -82,18 +76,18 @@ def _regular(text: str, lines: pl.DataFrame) -> pl.DataFrame | None:
     import pyarrow
     import pyarrow.json
 
-    known = pl.DataFrame(schema=EDGES | dict.fromkeys(("lang", "pattern"), pl.String()))
-    schema = known.to_arrow(compat_level=pl.CompatLevel.oldest()).schema
+    types = {str: "string", float: "float64", int: "int64", list: pyarrow.list_(pyarrow.string())}
+    names = (*COLUMNS.required, *COLUMNS.optional)
+    schema = pyarrow.schema((name, types[PROPERTIES.get(name, str)]) for name in names)
     with suppress(pyarrow.ArrowException):
         options = pyarrow.json.ParseOptions(explicit_schema=schema)
         table = pyarrow.json.read_json(BytesIO(text.encode()), parse_options=options)
         table.validate(full=True)
-        found = COLUMNS.find([name for name in table.column_names if name not in known.columns])
-        rows = pl.DataFrame(table.select(known.columns))
         # Such as `score` in a file with no `confidence`.
-        aliased = any(rows[name].null_count() for name in found)
-        if rows.height == lines.height and not aliased:
-            return lines.hstack(rows)
+        aliased = COLUMNS.find([name for name in table.column_names if name not in names])
+        if table.num_rows == lines.height and not any(table[name].null_count for name in aliased):
+            used = (n for n in names if n in COLUMNS.required or table[n].null_count < len(table))
+            return lines.hstack(pl.DataFrame(table.select(list(used))))
     return None
 
 
@@ -127,7 +121,7 @@ def _json_fault(error: Exception) -> str:
     return f"not valid JSON: {getattr(error, 'msg', error)}"
 
 
-@cache
+@lru_cache(256)
 def _keys(keys: tuple[str, ...]) -> dict[str, int]:
     return COLUMNS.find(keys)
 

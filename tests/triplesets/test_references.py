@@ -6,6 +6,7 @@ import pytest
 import rdflib
 
 from ontokb.core.errors import OntokbError
+from tests.support.listener import listening
 from tests.support.triples import stated
 
 WORDNET = {
@@ -59,6 +60,8 @@ def test_papel_loads_as_it_is_distributed(read):
     reading = read(
         {
             "papel-9.1/LEIAME.txt": "Leia isto.\nCada linha\npalavra RELACAO_X palavra\nFim\n",
+            "papel-9.1/README.md": "a PARTE_DE b\n",
+            "papel-9.1/notas.txt": "Uma linha de prosa, e outra.\n",
             "papel-9.1/grupos.xml": "<?xml version='1.0'?><grupos/>",
             "papel-9.1/a.txt.gz": gzip.compress("cortar FINALIDADE_DE faca_de_pão\n".encode()),
             "papel-9.1/b.txt": "roda TEM_PARTE aro :: pop.;;Bras.\nlunar DIZ_SE_SOBRE lua :: ;;\n"
@@ -74,7 +77,7 @@ def test_papel_loads_as_it_is_distributed(read):
         ("bicho", "HYPERNYM_OF", "cão", "NOUN", "NOUN", "fig.;;", None),
     }
     assert reading.triples.edges.select("subject_lang", "confidence").unique().rows() == [("pt", 1)]
-    assert (reading.name, len(reading.skipped)) == ("papel-9.1", 2)
+    assert (reading.name, len(reading.skipped)) == ("papel-9.1", 4)
 
 
 @pytest.mark.parametrize(
@@ -196,13 +199,20 @@ def test_ontolex_senses_and_concepts(read):
         ("a.xml", LMF.replace('synset="2"', ""), r"a\.xml:4: <Sense> has no 'synset'"),
         ("a.xml", LMF[:-30], r"a\.xml:\d+: not valid XML"),
         ("a.owl", '<?xml version="1.0"?><Ontology/>', "OWL/XML"),
+        ("a.rdf", '<!DOCTYPE r [<!ENTITY a "x"><!ENTITY b "&a;&a;">]><rdf:RDF/>', "at most one"),
         ("data.noun", WORDNET["wn/data.noun"] + "00000006 05 n\n", r"data\.noun:7: "),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_broken_file_is_explained(read, name, text, message):
     with pytest.raises(OntokbError, match=message):
         read({name: text})
+
+
+def test_a_remote_context_is_not_fetched(read):
+    with listening() as (url, calls), pytest.raises(OntokbError, match="context"):
+        read({"a.jsonld": f'{{"@context": "{url}", "@id": "x:a", "broader": "x:b"}}'})
+    assert not calls
 
 
 def test_an_external_entity_is_not_read(read, tmp_path):

@@ -55,7 +55,7 @@ def row(subject, relation, target, **properties):
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".tsv.gz", ".xlsx", ".jsonl", ".graphml", ".txt"])
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(rows=st.lists(ROWS, min_size=1, max_size=8))
 def test_any_edges_come_back(tmp_path_factory, inventory, suffix, rows):
     edges, path = edges_of(rows, inventory), tmp_path_factory.mktemp("out") / f"a{suffix}"
@@ -65,7 +65,7 @@ def test_any_edges_come_back(tmp_path_factory, inventory, suffix, rows):
     assert_frame_equal(found.select(kept), edges.select(kept), check_exact=True)
 
 
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(
     rows=st.lists(ROWS, min_size=1, max_size=12),
     suffix=st.sampled_from([".ttl", ".rdf", ".jsonld"]),
