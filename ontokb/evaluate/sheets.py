@@ -76,8 +76,9 @@ def read_sheet(path: Path, scale: int | None) -> pl.DataFrame:
         found = f"labels in both '{filled[0]}' and '{filled[1]}'" if filled else "no labels"
         raise OntokbError(f"has {found}. Expected one filled column such as 'label 0-3'", path)
     rows = table.drop_nulls(filled).with_columns(written=filled[0])
+    number = pl.col("written").str.replace(",", ".").cast(pl.Float64, strict=False)
     rows = rows.with_columns(
-        label=pl.col("written").str.extract(r"^(\d)(?:[.,]0+)?$").cast(pl.Int64, strict=False)
+        label=pl.when(number.is_in([0.0, 1.0, 2.0, 3.0])).then(number).cast(pl.Int64)
     )
     headed = next((top for top, heading in _HEADINGS.items() if heading == filled[0]), None)
     if headed and scale and headed != scale:

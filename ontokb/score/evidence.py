@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ontokb.score.counting import term_codes
-from ontokb.score.wordlists import word_lists
+from ontokb.score.wordlists import any_of, word_lists
 from ontokb.text.arrays import Integers
 from ontokb.text.lexicon import Lexicon
 from ontokb.text.shard import Shard
@@ -18,6 +18,7 @@ SIDES = ("subject", "object")
 INFERRED = pl.col("method") == "multiword"
 OPENINGS = pl.Schema(dict.fromkeys(("doc", "title", "opening"), pl.String()))
 _OPENING = 24  # characters that tell a document's first sentence from its others
+_OPENERS = " '’\"“«"
 _MARKS = {"subject": "\x01", "object": "\x02"}
 
 
@@ -83,43 +84,46 @@ def _on_cycle(tails: Integers, heads: Integers, directed: NDArray[np.bool_]) -> 
 def in_sentence(edges: pl.DataFrame, lang: str, lexicon: Lexicon | None) -> pl.DataFrame:
     """The edges, with each term's head and what stands round it in the example sentence."""
     lists = word_lists(lang)
-    table = edges.lazy().with_columns(marked=" " + pl.col("sentence"))
-    # The longer term is marked first, since it may hold the other.
-    subject_is_longer = (
-        pl.col("subject_text").str.len_bytes() > pl.col("object_text").str.len_bytes()
-    )
-    for sides in (SIDES, SIDES[::-1]):
-        either = pl.when(subject_is_longer.fill_null(True))
-        text = either.then(f"{sides[0]}_text").otherwise(f"{sides[1]}_text")
-        mark = either.then(pl.lit(_MARKS[sides[0]])).otherwise(pl.lit(_MARKS[sides[1]]))
-        starts_word = pl.col("marked").str.contains(" " + text, literal=True)
-        space = pl.when(starts_word).then(pl.lit(" ")).otherwise(pl.lit(""))
-        table = table.with_columns(space=space).with_columns(
-            parts=pl.col("marked").str.splitn(pl.col("space") + text, 2)
-        )
-        before, after = (pl.col("parts").struct[i] for i in (0, 1))
-        table = table.with_columns(marked=pl.coalesce(before + " " + mark + after, "marked"))
-    linking = "|".join((*lists.genitives, *lists.prepositions))
+    table = _marked(edges.lazy())
     for side in SIDES:
-        phrase = pl.col(side).str.replace(f" (?:{linking}) .*", "") if linking else pl.col(side)
-        parts = pl.col("marked").str.splitn(_MARKS[side], 2).struct
-        table = table.with_columns(
+        phrase = pl.col(side).str.replace(f" {any_of(lists.linking)} .*", "")
+        parts = pl.col("parts").struct
+        before = pl.when(parts[1].is_not_null()).then(parts[0])
+        near = before.str.tail(24).str.to_lowercase().str.strip_chars_end(_OPENERS)
+        undetermined = near.str.replace(f" {any_of(lists.determiners)}$", "")
+        table = table.with_columns(parts=pl.col("marked").str.splitn(_MARKS[side], 2)).with_columns(
             phrase.str.split(" ").list.get(-lists.head_last).alias(f"{side}_head"),
-            pl.when(parts[1].is_not_null()).then(parts[0]).alias(f"{side}_before"),
-            parts[1].str.extract(r"^\s*(\w+|\S|$)").alias(f"{side}_next"),
-        ).with_columns(
-            pl.col(f"{side}_before")
-            .str.strip_chars_end()
-            .str.tail(12)
-            .str.extract(r"(\w+|\S|^)\W?$")
-            .alias(f"{side}_previous")
+            before.str.len_chars().alias(f"{side}_depth"),
+            undetermined.str.extract(r"(\w+|\S|^)$").alias(f"{side}_previous"),
+            parts[1].str.extract(r"""^["”»]?\s*(\w+|\S|$)""").alias(f"{side}_next"),
         )
     between = pl.col("marked").str.extract("[\x01\x02]([^\x01\x02]*)[\x01\x02]")
-    edges = table.with_columns(between=between).drop("marked", "parts", "space").collect()
+    edges = table.with_columns(between=between).drop("marked", "parts").collect()
     heads, *codes = term_codes(edges["subject_head"], edges["object_head"])
     ranks = pl.Series([None] * len(heads), dtype=pl.Int64)
     if lexicon is not None and len(lexicon.table):
         ranks = pl.Series(lexicon.ranks(heads.to_list()))
     return edges.with_columns(
-        ranks.gather(c).alias(f"{s}_rank") for s, c in zip(SIDES, codes, strict=True)
+        subject_rank=ranks.gather(codes[0]), object_rank=ranks.gather(codes[1])
     )
+
+
+def _marked(edges: pl.LazyFrame) -> pl.LazyFrame:
+    """Adds `marked`: the sentence with a mark in each term's place, at a word's start if it can."""
+    marked, size = (
+        pl.col("marked"),
+        {side: pl.col(f"{side}_text").str.len_bytes() for side in SIDES},
+    )
+    edges = edges.with_columns(marked=" " + pl.col("sentence"))
+    # The longer term goes first, since it may hold the other.
+    subject_is_longer = pl.when(size["subject"] > size["object"])
+    for one, other in (SIDES, SIDES[::-1]):
+        text = subject_is_longer.then(f"{one}_text").otherwise(f"{other}_text")
+        mark = subject_is_longer.then(pl.lit(_MARKS[one])).otherwise(pl.lit(_MARKS[other]))
+        starts_word = marked.str.contains(" " + text, literal=True)
+        edges = edges.with_columns(
+            parts=marked.str.splitn(pl.when(starts_word).then(" " + text).otherwise(text), 2)
+        )
+        before, after = (pl.col("parts").struct[part] for part in (0, 1))
+        edges = edges.with_columns(marked=pl.coalesce(before + " " + mark + after, marked))
+    return edges

@@ -13,13 +13,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ontokb.score.evidence import INFERRED, SIDES
-from ontokb.score.wordlists import WordLists, word_lists
+from ontokb.score.wordlists import WordLists, any_of, word_lists
 
 Values = NDArray[np.float32]
 
 # Counts say nothing in a graph of 30 edges, and all that they can in one of 3,000.
 _MATURITY = ((pl.col("graph_size") / 30).log10() / 2).clip(0, 1)
 _STATED = ~INFERRED
+_DEPTH = pl.min_horizontal("subject_depth", "object_depth")
 
 
 class Feature(NamedTuple):
@@ -94,10 +95,10 @@ def _shape(side: str, lists: WordLists) -> Iterator[Feature]:
     words = term.str.count_matches(" ", literal=True) + 1
     name = (pl.col(f"{side}_pos") == "PROPN").fill_null(False)
     common, single = ~name, words == 1
-    linked = term.str.contains(f" {_any((*lists.genitives, *lists.prepositions))} ")
-    vague = term.str.contains(f"(?:^| ){_any(lists.vague)}(?: |$)") & ~single
-    abstract = head.str.contains(f"{_any(lists.abstract_endings)}$")
-    dangling = term.str.contains(f" \\w+{_any(lists.participle_endings)}$")
+    linked = term.str.contains(f" {any_of(lists.linking)} ")
+    vague = term.str.contains(f"(?:^| ){any_of(lists.vague)}(?: |$)") & ~single
+    abstract = head.str.contains(f"{any_of(lists.abstract_endings)}$")
+    dangling = term.str.contains(f" \\w+{any_of(lists.participle_endings)}$")
     inflected = pl.col(f"{side}_text").str.to_lowercase() != term.str.to_lowercase()
     commonness = pl.when(rank >= 0).then((8.5 - (rank + 200).log()) / 2) * common
     for label, value, prior, *says in (
@@ -136,12 +137,9 @@ def _pair_shape() -> Iterator[Feature]:
 def _edges(side: str, lists: WordLists) -> Iterator[Feature]:
     """Signs that a term was cut short, or belongs to another phrase."""
     following, previous = pl.col(f"{side}_next"), pl.col(f"{side}_previous")
-    before = pl.col(f"{side}_before")
-    is_first = before.str.len_bytes() <= pl.min_horizontal(
-        pl.col(f"{s}_before").str.len_bytes() for s in SIDES
-    )
-    linking = (*lists.genitives, *lists.prepositions)
-    function_words = (*linking, *lists.conjunctions, *lists.relatives, *lists.copulas)
+    depth = pl.col(f"{side}_depth")
+    is_first = depth == _DEPTH
+    function_words = (*lists.linking, *lists.conjunctions, *lists.relatives, *lists.copulas)
     runs_on = following.str.contains(r"^\w") & ~_among(following, function_words)
     for label, value, prior, says in (
         ("closed", following.str.contains(r"^[.,;:!()]?$"), 0.15, "ends at a punctuation mark"),
@@ -161,9 +159,14 @@ def _edges(side: str, lists: WordLists) -> Iterator[Feature]:
             -0.5,
             "may be part of a longer name",
         ),
-        ("governed", _among(previous, linking) & is_first, -0.5, "depends on an earlier word"),
+        (
+            "governed",
+            _among(previous, lists.linking) & is_first,
+            -0.5,
+            "depends on an earlier word",
+        ),
         ("listed", _among(previous, (",", *lists.conjunctions)), -0.1, "is in a list"),
-        ("opens", before.str.len_chars() <= 5, 0.15, "opens its sentence"),
+        ("opens", depth <= 5, 0.15, "opens its sentence"),
         (
             "title",
             pl.col(side).str.to_lowercase() == pl.col("title"),
@@ -179,9 +182,8 @@ def _edges(side: str, lists: WordLists) -> Iterator[Feature]:
 def _sentence(lists: WordLists) -> Iterator[Feature]:
     between, sentence = pl.col("between"), pl.col("sentence")
     gap = (between.str.len_chars().clip(12) / 12).log()
-    depth = pl.min_horizontal(pl.col(f"{side}_before").str.len_chars() for side in SIDES)
     length = (sentence.str.len_chars().clip(120) / 120).log()
-    clause = between.str.contains(f" {_any(lists.relatives)} ")
+    clause = between.str.contains(f" {any_of(lists.relatives)} ")
     for name, value, prior, says in (
         (
             "lead",
@@ -192,7 +194,7 @@ def _sentence(lists: WordLists) -> Iterator[Feature]:
         ("gap", gap, -0.15, "the terms are far apart"),
         ("commas", between.str.count_matches("[,;]").clip(0, 3) / 2, -0.1, "commas part the terms"),
         ("clause", clause, -0.1, "a relative clause parts the terms"),
-        ("depth", (depth.clip(20) / 20).log(), -0.15, "stated deep inside a sentence"),
+        ("depth", (_DEPTH.clip(20) / 20).log(), -0.15, "stated deep inside a sentence"),
         ("length", length, -0.1, "its sentence is long"),
         (
             "fragment",
@@ -290,8 +292,3 @@ def _degrees() -> Iterator[Feature]:
 
 def _among(words: pl.Expr, choices: Sequence[str]) -> pl.Expr:
     return words.is_in(pl.Series(choices, dtype=pl.String).implode())
-
-
-def _any(words: Sequence[str]) -> str:
-    """A regular expression for any of some plain words. With none, nothing matches."""
-    return f"(?:{'|'.join(words) or '[a&&b]'})"

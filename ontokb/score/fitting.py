@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 import polars as pl
-from scipy.optimize import isotonic_regression, minimize
+from scipy.optimize import brentq, isotonic_regression, minimize
 
 from ontokb.core.errors import require
 from ontokb.score.features import Values, as_in_small_graph, features
@@ -32,6 +32,11 @@ def fit(
     triples are absent (Elkan and Noto, 2008). `spread` scales how far the weights may move.
     """
     model = _regression(start, _with_small_graphs(examples), spread)
+    for stratum in examples.rows.filter(pl.col("coverage") < 1)["stratum"].unique():
+        shift = _back_to_level(
+            start, model, examples.take((examples.rows["stratum"] == stratum).to_numpy())
+        )
+        model.weights[stratum] = _added(model.weights[stratum], ["constant"], np.array([shift]))
     if learner == "logistic":
         return model
     truth = _truth(examples, model.confidence(examples))
@@ -41,6 +46,12 @@ def fit(
             own = (examples.rows["stratum"] == stratum).to_numpy()
             filters[stratum] = _FILTERS[learner](examples.values[own], truth[own])
     return model.model_copy(update={"filters": filters})
+
+
+def _back_to_level(start: Model, model: Model, examples: Examples) -> float:
+    """The log odds that restore the mean confidence: a reference cannot tell how much is true."""
+    level, odds = logistic(start.odds(examples)).mean(), model.odds(examples)
+    return float(brentq(lambda shift: logistic(odds + shift).mean() - level, -50, 50))
 
 
 def _with_small_graphs(examples: Examples) -> Examples:

@@ -14,6 +14,7 @@ class WordLists(NamedTuple):
 
     head_last: bool = False
     articles: Sequence[str] = ()
+    determiners: Sequence[str] = ()
     genitives: Sequence[str] = ()
     prepositions: Sequence[str] = ()
     conjunctions: Sequence[str] = ()
@@ -24,6 +25,10 @@ class WordLists(NamedTuple):
     abstract_endings: Sequence[str] = ()
     participle_endings: Sequence[str] = ()
 
+    @property
+    def linking(self) -> tuple[str, ...]:
+        return (*self.genitives, *self.prepositions)
+
 
 @cache
 def word_lists(lang: str) -> WordLists:
@@ -33,9 +38,14 @@ def word_lists(lang: str) -> WordLists:
     return WordLists(head_last, **{name: words.split() for name, words in lists.items()})
 
 
+def any_of(words: Sequence[str]) -> str:
+    """A regular expression for any of some plain words. With none, nothing matches."""
+    return f"(?:{'|'.join(words) or '[a&&b]'})"
+
+
 def content_words(terms: pl.Expr, lang: str) -> pl.Expr:
     """Each term's words, but for its articles, prepositions and conjunctions."""
     lists = word_lists(lang)
-    function_words = [*lists.articles, *lists.genitives, *lists.prepositions, *lists.conjunctions]
+    function_words = [*lists.articles, *lists.linking, *lists.conjunctions]
     is_function_word = pl.element().is_in(pl.Series(function_words, dtype=pl.String).implode())
     return terms.str.split(" ").list.filter(~is_function_word)

@@ -82,6 +82,11 @@ def test_reversed_edges_and_cycles_count_against_an_edge():
             {"object_opens"},
         ),
         (
+            stated("ave", "pato", "Fala de uma «ave» como a garça, o pato."),
+            {"subject_governed", "object_listed", "commas"},
+            {"subject_closed"},
+        ),
+        (
             stated("coisa", "outra mesa", "Nada."),
             {"subject_generic", "object_vague"},
             {"subject_closed"},

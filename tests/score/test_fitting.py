@@ -109,4 +109,6 @@ def test_absence_from_a_reference_is_not_falsehood(embedded):
     stored(embedded, "ref", pl.concat([held, known]), "imported")
     figures = embedded.calibrate("s", "ref")["all"]
     assert figures.fitted.calibration_error is None
-    assert by_pos(embedded)["NOUN"] > 0.8 > by_pos(embedded)["PROPN"]
+    assert by_pos(embedded)["NOUN"] > by_pos(embedded)["PROPN"] + 0.15
+    before, after = RATER.rate(edges, Model.load()), embedded._edges_of("s")
+    assert after["confidence"].mean() == pytest.approx(before["confidence"].mean(), abs=0.01)
