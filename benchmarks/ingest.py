@@ -45,7 +45,7 @@ def read_in_python(path: Path) -> dict[tuple[str, ...], int]:
 def read_in_pandas(path: Path) -> pandas.DataFrame:
     table = {
         ".csv": partial(pandas.read_csv, keep_default_na=False),
-        ".xlsx": partial(pandas.read_excel, keep_default_na=False),
+        ".xlsx": partial(pandas.read_excel, engine="calamine", keep_default_na=False),
         ".jsonl": partial(pandas.read_json, lines=True),
     }[path.suffix](path)
     for end in ("subject", "object"):

@@ -86,12 +86,11 @@ def _split(text: str, separator: str) -> pl.DataFrame:
     """Rows of cells. CSV libraries lose line numbers, and let one stray quote swallow rows."""
     end = f"\\x{{{ord(separator):x}}}"
     field, row = f"(?:{_QUOTED}|[^{end}\n]*)", pl.col("text")
-    if '"' in text:
+    table = numbered_lines(text)
+    if table["text"].str.contains(f'(^|{end}) *"([^"]|"")*$').any():  # A cell may span lines.
         rows = pl.Series([text + "\n"]).str.extract_all(f"{field}(?:{end}{field})*\n").explode()
         heights = rows.str.count_matches("\n", literal=True)
         table = pl.DataFrame({"line": heights.cum_sum() - heights + 1, "text": rows.str.head(-1)})
-    else:
-        table = numbered_lines(text)
     # Most rows have no quote, padding or apostrophe to undo, and need only be cut.
     space = f"[\\s--{end}]"
     marked = table["text"].str.contains(f"\"|(^|{end})('|{space})|{space}({end}|$)")

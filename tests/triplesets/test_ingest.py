@@ -4,6 +4,7 @@ import json
 import pytest
 
 from ontokb.core.errors import OntokbError
+from tests.triplesets.test_references import LMF, WORDNET
 
 
 @pytest.fixture
@@ -58,3 +59,12 @@ def test_the_command(ontokb, tmp_path):
     done = ontokb("ingest", "-", "--name", "a/b", "--skip-bad-rows", stdin=lines).stdout
     assert "a/b (pt) holds 1 triple, 2 terms" in done
     assert "1 bad row left out: see a_b.rejects.tsv" in done
+
+
+def test_a_wordnet_keeps_its_synsets_when_more_is_appended(kb, files):
+    (files / "wn.xml").write_text(LMF)
+    (files / "data.adj").write_text(WORDNET["wn/data.adj"])
+    kb.ingest("wn.xml")
+    source = kb.ingest("data.adj", "wn", append=True).source
+    assert (source.lang, source.triples, source.synsets) == ("mul", 4, 6)
+    assert {"a tall plant", "calm"} < set(kb.store.triples("wn").wordnet.synsets["gloss"])
