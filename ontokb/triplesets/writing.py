@@ -29,5 +29,4 @@ def write_triples(batches: Iterable[pl.DataFrame], path: Path, inventory: Invent
         return write_graphml(batches, path)
     if suffix in (".txt", ".papel"):
         return write_papel(batches, path, inventory)
-    known = ", ".join((".ttl", ".nt", ".rdf", ".owl", ".jsonld", *SUFFIXES))
-    raise OntokbError(f"the extension picks the format: use one of {known}", path)
+    raise OntokbError(f"the extension picks the format: use one of {', '.join(SUFFIXES)}", path)
