@@ -22,5 +22,20 @@ services:
       interval: 5s
       retries: 24
 
+  # The explorer and /sparql over that server, at http://localhost:8000.
+  ontokb:
+    build: .
+    ports:
+      - 127.0.0.1:8000:8000
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: ${NEO4J_PASSWORD:?choose a password and put it in NEO4J_PASSWORD}
+    volumes:
+      - ontokb-data:/kb
+    depends_on:
+      neo4j:
+        condition: service_healthy
+
 volumes:
   neo4j-data:
+  ontokb-data:
