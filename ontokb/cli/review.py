@@ -11,6 +11,7 @@ import typer
 from ontokb.cli.options import Json, knowledge_base
 from ontokb.cli.score import Name
 from ontokb.cli.terminal import cell, out, out_json, out_table, say
+from ontokb.core.properties import METRICS
 from ontokb.core.scales import SCALES
 from ontokb.kb.reviewing import Sampling
 
@@ -94,9 +95,15 @@ def _print_report(found: Report) -> None:
     if agreements := [(name, *astuple(s.agreement)) for name, s in strata if s.agreement]:
         out()
         out_table(("agreement", "pairs", "exact", "relaxed", "kappa"), agreements)
-    out()
-    metrics = [s.correlations for _, s in strata]
-    out_table(("correlation", *found.strata), [(m, *(c[m] for c in metrics)) for m in metrics[0]])
+    known = {
+        name.replace("_OF", "").lower(): s.correlations
+        for name, s in strata
+        if any(value is not None for value in s.correlations.values())
+    }
+    if known:
+        out()
+        rows = [(m, *(c[m] for c in known.values())) for m in ("confidence", *METRICS)]
+        out_table(("correlation", *known), rows)
     out()
     cuts = [(f"{c.threshold:.2f}", f"{c.kept:.0%}", _share(c.precision)) for c in found.curve]
     out_table(("threshold", "kept", "precision"), cuts[:1] + cuts[10:])

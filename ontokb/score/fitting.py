@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 from scipy.optimize import brentq, isotonic_regression, minimize
+from threadpoolctl import threadpool_limits
 
 from ontokb.core.errors import require
 from ontokb.score.features import Values, as_in_small_graph, features
@@ -31,7 +32,8 @@ def fit(
     true edge is labelled right: 1 for a reviewer, but less for a reference, from which many true
     triples are absent (Elkan and Noto, 2008). `spread` scales how far the weights may move.
     """
-    model = _regression(start, _with_small_graphs(examples), spread)
+    with threadpool_limits(1):  # the products are too small to gain from threads
+        model = _regression(start, _with_small_graphs(examples), spread)
     for stratum in examples.rows.filter(pl.col("coverage") < 1)["stratum"].unique():
         shift = _back_to_level(
             start, model, examples.take((examples.rows["stratum"] == stratum).to_numpy())

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from statistics import correlation
 from xml.etree import ElementTree
 
@@ -171,6 +172,8 @@ def test_the_commands(kb, tmp_path):
         run("review", "import", sheet, "--reviewer", reviewer)
     assert "100% (51-100)" in run("review", "report", "s")
     assert json.loads(run("review", "report", "s", "--json"))["strata"]["all"]["judged"] == 4
+    judge(kb, "animal", "bicho0", eva=0)
+    assert re.search(r"correlation +hypernym +all\nconfidence +0\.\d", run("review", "report", "s"))
     gold.write_text("animal\tHYPERNYM_OF\tbicho29\nanimal\tHYPERNYM_OF\tgato\n")
     total = json.loads(run("evaluate", "s", gold, "--min-confidence", 0.9, "--json"))["total"]
     assert (total["precision"], total["recall"]) == (1 / 3, 1 / 2)

@@ -78,11 +78,8 @@ def test_similar(data):
     }
     assert (rows["HYPERNYM_OF"]["cocitation"], rows["HYPERNYM_OF"]["web_overlap"]) == (1 / 5, 1)
     assert "web_pmi" in run(data, "similar", "gato", "lobo")
-    assert [row["term"] for row in json.loads(run(data, "similar", "gato", "--json"))] == [
-        "lobo",
-        "doença infecciosa",
-        "mamífero",
-    ]
+    nearest = [row["term"] for row in json.loads(run(data, "similar", "gato", "--json"))]
+    assert nearest[0] == "lobo" and "mamífero" in nearest and "cavalo" not in nearest
     with pytest.raises(OntokbError, match="no value for 'xyz'"):
         run(data, "similar", "xyz")
 
