@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import shlex
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -106,10 +104,6 @@ def _options(context: typer.Context) -> Options:
 @contextmanager
 def _interruptible(message: str) -> Iterator[None]:
     try:
-        # Polars sets up Ctrl-C so that it does not end a wait for standard input.
-        import_module("polars")
-        if sys.platform != "win32":
-            signal.siginterrupt(signal.SIGINT, True)
         yield
     except KeyboardInterrupt:
         say(message)

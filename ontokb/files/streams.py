@@ -1,6 +1,7 @@
 """Users' files and standard input, plain or compressed, as bytes or as text."""
 
 import io
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -31,6 +32,9 @@ def format_suffix(path: str | PurePath) -> str:
 @contextmanager
 def open_raw(path: Path) -> Iterator[IO[bytes]]:
     """The bytes as they are stored. `-` is standard input."""
+    if path == STDIN and sys.platform != "win32":
+        # Importing Polars sets up Ctrl-C so that it would not end a wait for input.
+        signal.siginterrupt(signal.SIGINT, True)
     try:
         opened = nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb")
     except OSError as error:

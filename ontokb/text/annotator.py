@@ -14,7 +14,7 @@ from ontokb.text import fast, models, pipeline
 from ontokb.text.arrays import coded, offsets
 from ontokb.text.lexicon import Lexicon
 from ontokb.text.pipeline import PipelineTagger
-from ontokb.text.sentences import capped, sentence_bounds
+from ontokb.text.sentences import capped, sentence_bounds, stops_apart
 from ontokb.text.shard import WORDS, Shard
 from ontokb.text.splicing import document_table, spliced
 from ontokb.text.tokens import Tokenizer, clean
@@ -48,7 +48,7 @@ class Annotator:
         given = np.array([document.tagged is not None for document in documents], bool)
         parts = [self._copied([d for d in documents if d.tagged is not None])]
         if not given.all():
-            parts.append(self._tagged([d for d in documents if d.tagged is None]))
+            parts.append(stops_apart(self._tagged([d for d in documents if d.tagged is None])))
         return spliced(parts, np.argsort(np.argsort(~given, kind="stable")))
 
     def _tagged(self, documents: list[Document]) -> Shard:

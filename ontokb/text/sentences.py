@@ -1,11 +1,14 @@
 """Where sentences end, from punctuation, layout and parts of speech."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from ontokb.text.arrays import Integers, offsets, runs
 from ontokb.text.pipeline import Tags
+from ontokb.text.shard import WORDS, Shard
 from ontokb.text.tokens import Gap, Tokens
 
 LONGEST_SENTENCE = 400
@@ -70,6 +73,31 @@ def capped(bounds: Integers) -> Integers:
     parts = -(-np.diff(bounds) // LONGEST_SENTENCE)
     cuts = np.repeat(bounds[:-1], parts) + runs(parts * 0, parts) * LONGEST_SENTENCE
     return np.append(cuts, bounds[-1])
+
+
+def stops_apart(shard: Shard) -> Shard:
+    """Tokenizers take the `D.` of `vitamina D.` for an initial. At a sentence's end, it is none."""
+    last = shard.bounds[1:] - 1
+    is_initial = shard.words["form"].str.contains(r"^\p{Lu}\.$").to_numpy()
+    last = last[is_initial[shard.word[last]] & (np.diff(shard.bounds) > 1)]
+    last = last[
+        (shard.start[last] > shard.end[last - 1]) & (shard.end[last] - shard.start[last] == 2)
+    ]
+    letters = shard.words[shard.word[last]].with_columns(
+        pl.col("form", "lemma").str.strip_suffix(".")
+    )
+    stop = pl.DataFrame([(".", ".", "PUNCT", "")], WORDS, orient="row")
+    word, end = shard.word.copy(), shard.end.copy()
+    word[last] = len(shard.words) + 1 + np.arange(len(last))
+    end[last] -= 1
+    return replace(
+        shard,
+        words=pl.concat([shard.words, stop, letters]),
+        word=np.insert(word, last + 1, len(shard.words)),
+        start=np.insert(shard.start, last + 1, end[last]),
+        end=np.insert(end, last + 1, shard.end[last]),
+        bounds=shard.bounds + last.searchsorted(shard.bounds).astype(np.int32),
+    )
 
 
 def _punctuated(tokens: Tokens, is_: dict[str, _Flags]) -> Integers:

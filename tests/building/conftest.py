@@ -12,7 +12,7 @@ PLACES = ["nos rios", "nos lagos", "nas serras"]
 @pytest.fixture
 def documents():
     return [
-        Document(f"{animal} {place}", f"A {animal} é {article} {kind}. Vive {place}.", animal)
+        Document(f"{animal} {place}", f"A {animal} é {article} {kind}. Choveu {place}.", animal)
         for place, (animal, kind) in product(PLACES, ANIMALS.items())
         for article in ["uma" if kind == "ave" else "um"]
     ]

@@ -10,12 +10,12 @@ from ontokb.text.shelf import Shelf
 
 pytestmark = pytest.mark.usefixtures("annotated")
 OWN_RULE = """
-rule habitat
-  match animal:term "vive nos" place:term
-  gives place LOCATION_OF animal
+rule greeting
+  match animal:term "saudou o" other:term
+  gives animal GREETER_OF other
   reliability 0.8
-  example "A truta vive nos rios."
-    + rio LOCATION_OF truta
+  example "A truta saudou o peixe."
+    + truta GREETER_OF peixe
 """
 
 
@@ -86,14 +86,14 @@ def test_adding_documents_annotates_only_those(kb, documents, annotated, small_s
 
 
 def test_editing_a_grammar_annotates_nothing(kb, documents, annotated, tmp_path):
-    documents.append(Document("last", "A enguia vive nos rios."))
+    documents.append(Document("last", "A lontra saudou o peixe."))
     kb.build(documents, "pt")
     annotated.clear()
     (grammars := tmp_path / "own").mkdir()
     (grammars / "own.grammar").write_text(OWN_RULE, encoding="utf-8")
     built = kb.build(documents, "pt", grammars=grammars)
     assert annotated == []
-    assert "LOCATION_OF" in {found.relation for found in built.relations}
+    assert "GREETER_OF" in {found.relation for found in built.relations}
 
 
 def test_an_interrupted_build_changes_nothing_and_resumes(kb, documents, annotated, small_shards):
@@ -136,6 +136,21 @@ def test_first_sentences_are_not_taken_for_whole_texts(kb):
     text = Document("d", "A truta é um peixe. A lontra é um mamífero.")
     tokens = [kb.build(text, "pt", first_sentence=cut).source.tokens for cut in (True, False, True)]
     assert tokens == [6, 12, 6]
+
+
+def test_half_an_emoji_in_a_string_does_no_harm(kb):
+    assert kb.build(Document("d", "A truta é um peixe. \ud83d"), "pt").source.triples == 1
+
+
+def test_each_language_gets_its_own_grammar_and_model(kb):
+    texts = [
+        "A lontra é um mamífero. Vive nos rios e nos lagos, onde se alimenta de peixes.",
+        "The otter is a mammal. It lives in rivers and lakes, where it feeds on fish.",
+    ]
+    built = kb.build([Document(text[:3], text) for text in texts], "auto", jobs=1)
+    found = {(edge["object_lang"], edge["object"]) for edge in edges(kb, "documents")}
+    assert built.source.lang == "mul"
+    assert found >= {("pt", "lontra"), ("en", "otter")}
 
 
 def test_text_with_no_relation_builds_an_empty_source(kb):

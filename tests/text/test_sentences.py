@@ -40,6 +40,15 @@ def test_sentences_end_at_the_marks(lang, marked):
     assert sentences(shard) == [sentence.strip() for sentence in marked.split("|")]
 
 
+def test_a_letter_that_ends_a_sentence_is_no_initial():
+    text = "J. Lind estudou a vitamina C. É diferente da vitamina D."
+    shard = annotator("pt").annotate([Document("d", text)])
+    forms = shard.words["form"][shard.word].to_list()
+    assert " ".join(forms) == "J. Lind estudou a vitamina C . É diferente da vitamina D ."
+    assert forms == [text[start:end] for start, end in zip(shard.start, shard.end, strict=True)]
+    assert shard.bounds.tolist() == [0, 7, 13]
+
+
 def test_a_text_with_no_stop_is_cut_and_loses_no_token():
     shard = annotator("pt").annotate([Document("d", "cão e gato " * 1000)])
     assert len(shard.word) == 3000
