@@ -12,7 +12,7 @@ from ontokb.text.splicing import first_sentences, spliced
 from ontokb.text.tokens import clean
 from tests.support.annotation import annotator, contents, sentences
 
-PIECES = "cão|É|um|ca\u0303o|d’água|mamí\u00adfero|\u00ad|\u200b|\ufeff|Dr.|D.|3,5|(|)|«|»|.|?|-|😀|\u0301"
+PIECES = "cão|É|ca\u0303o|d’ar|a\u00adve|\u00ad|\u200b|\ufeff|Dr.|D.|3,5|(|)|«|»|.|?|-|😀|\u0301"
 SPACES = [" ", "  ", "\n", "\r\n", "\n\n", "\t", "\xa0", "\u2029", "\x1f"]
 texts = st.lists(st.sampled_from([*PIECES.split("|"), *SPACES]), max_size=30).map("".join)
 documents = st.lists(texts | st.text(max_size=30), min_size=1, max_size=5).map(
