@@ -51,7 +51,8 @@ RETURN c.lemma AS lemma, c.lang AS lang, count(DISTINCT g.lemma) AS hyponyms
 ORDER BY hyponyms DESC, lemma, lang SKIP $offset LIMIT $limit
 
 // name: path
-MATCH p = SHORTEST 1 (a:Term {lemma: $lemma, lang: $lang})-[r WHERE CHOSEN(r)
-  AND type(r) <> 'HAS_SENSE' AND ('' IN $relations OR type(r) IN $relations)
-]-{1,12}(b:Term {lemma: $other, lang: $other_lang})
+MATCH p = shortestPath(
+  (a:Term {lemma: $lemma, lang: $lang})-[*..12]-(b:Term {lemma: $other, lang: $other_lang}))
+WHERE all(r IN relationships(p) WHERE CHOSEN(r)
+  AND type(r) <> 'HAS_SENSE' AND ('' IN $relations OR type(r) IN $relations))
 RETURN nodes(p) AS terms

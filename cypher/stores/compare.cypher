@@ -9,11 +9,11 @@ WITH s, o, type(b) AS held
 MATCH (s)-[r]->(o) WHERE CHOSEN(r)
 WITH s, o, type(r) AS relation, held
 WITH s, o, relation,
-  max(CASE WHEN held = relation OR held + ' ' + relation IN $alike THEN 1 ELSE 0 END) AS either_way
+  max(CASE WHEN held = relation OR (held + ' ' + relation) IN $alike THEN 1 ELSE 0 END) AS either_way
 OPTIONAL MATCH (s)-[f]->(o) WHERE HELD(f)
 WITH s, o, relation, either_way, type(f) AS held
 WITH s, o, relation, either_way,
-  max(CASE WHEN held = relation OR held + ' ' + relation IN $alike THEN 1 ELSE 0 END) AS this_way
+  max(CASE WHEN held = relation OR (held + ' ' + relation) IN $alike THEN 1 ELSE 0 END) AS this_way
 WITH s, o, relation, either_way,
   this_way = 1 OR (either_way = 1 AND relation IN $symmetric) AS same
 RETURN relation, CASE WHEN same THEN 'C1' ELSE 'C2' END AS class,

@@ -60,9 +60,10 @@ def oriented(table: pl.DataFrame, symmetric: frozenset[str]) -> pl.DataFrame:
 
 def turned(table: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
     """Swap each `subject…` column with its `object…` twin, in the given rows."""
+    rows = table.select(where).to_series()
     twins = [(c, "object" + c[7:]) for c in table.columns if c.startswith("subject")]
     return table.with_columns(
-        pl.when(where).then(other).otherwise(own).alias(own)
+        pl.when(rows).then(other).otherwise(own).alias(own)
         for pair in twins
         for own, other in (pair, pair[::-1])
     )

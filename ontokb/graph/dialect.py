@@ -13,19 +13,25 @@ NO_EDGES = "_NONE"
 _WORDNET = ("HAS_SENSE", "SYNSET_LINK")
 _TAKEN = ("TERM", "SOURCE", "SYNSET", *_WORDNET)
 _TYPES = r"(-\s*\[\s*\w*\s*:)([\w\s|`]+)"
-_SHORTEST = r"SHORTEST\s+1\s*(\([^()]*\)\s*<?-)\[(\w*)([\w\s:|]*?)(?:\s+WHERE\s(.*?))?\](->?)\{(\d+),\s*(\d+)\}"
+_BALANCED = r"(?:[^()]|\((?:[^()]|\([^()]*\))*\))*"
+_QUANTIFIED = r"-\[(\w*)([\w\s:|]*?)(?:\s+WHERE\s((?:[^][]|\[[^][]*\])*))?\](->?)\{(\d+),\s*(\d+)\}"
 _SHORTEST_PATH = (
     r"shortestPath\s*\(\s*(\([^()]*\)[^*]*)\*\s*1?(?:\.\.)?(\d*)(\s*\][->\s]*\([^()]*\))\s*\)"
+    rf"(?:\s*WHERE\s+all\((\w+)\s+IN\s+relationships\(\w+\)\s+WHERE\s({_BALANCED})\))?"
 )
+
+
+def _each(edge: str, test: str) -> str:
+    return f" ({edge}, _ | WHERE {test})" if test else ""
+
+
 _SPELLINGS: tuple[tuple[str, Callable[..., str]], ...] = (
     (
-        _SHORTEST,
-        lambda start, edge, types, test, arrow, least, most: (
-            f"{start}[{types}* SHORTEST {least}..{most}"
-            f"{f' ({edge}, _ | WHERE {test})' if test else ''}]{arrow}"
+        _SHORTEST_PATH,
+        lambda start, most, end, edge, test: (
+            f"{start}* SHORTEST 1..{most or 30}{_each(edge, test)}{end}{' WHERE true' * bool(test)}"
         ),
     ),
-    (_SHORTEST_PATH, lambda start, most, end: f"{start}* SHORTEST 1..{most or 30}{end}"),
     (
         r"\[(\w+)\s+IN\s+((?:nodes|relationships)\(\w+\))\s*\|\s*\1\.(\w+)\]",
         lambda _, items, name: f"properties({items}, '{name}')",
@@ -34,6 +40,8 @@ _SPELLINGS: tuple[tuple[str, Callable[..., str]], ...] = (
         r"\[(\w+)\s+IN\s+(relationships\(\w+\))\s*\|\s*type\(\1\)\]",
         lambda _, items: f"properties({items}, '_label')",
     ),
+    # In Neo4j, a path never repeats an edge.
+    (r"(-\[[\w\s:|`]*\*)(?=\s*[\d.\]])", lambda start: f"{start} TRAIL "),
     # Ladybug holds only current loads.
     (r"AND coalesce\(\w+\.load, ''\) IN \$\w*loads\b", lambda: ""),
     # Ladybug counts from 1.
@@ -52,7 +60,14 @@ def table(relation: str) -> str:
 
 
 def translated(query: str, parameters: Parameters) -> tuple[str, dict[str, object]]:
-    for pattern, spelling in _SPELLINGS:
+    # Neo4j sees for itself that a path of which only the least length matters may be a shortest.
+    is_nearest = "min(length(p))" in query and len(re.findall(r"\bp\b", masked(query))) == 2
+
+    def repeated(edge: str, types: str, test: str, arrow: str, least: str, most: str) -> str:
+        kind = "SHORTEST" if is_nearest and least == "1" else "TRAIL"
+        return f"-[{types}* {kind} {least}..{most}{_each(edge, test)}]{arrow}"
+
+    for pattern, spelling in ((_QUANTIFIED, repeated), *_SPELLINGS):
         query = _rewritten(query, pattern, spelling)
     query = _retyped(query, lambda names: [name for n in names for name in _tables(n)])
     bound = dict(parameters)

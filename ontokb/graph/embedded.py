@@ -192,9 +192,10 @@ class EmbeddedStore:
                     continue
                 if isinstance(error, FileNotFoundError):
                     raise
-            except OntokbError:
+            except OntokbError as error:
                 # A query that ran out of memory leaves its database without any.
-                self._last = None
+                if "buffer pool" in error.cause:
+                    self.close()
                 raise
             if not (self._folder / "sources.json").exists():
                 raise state.catalogue.empty()

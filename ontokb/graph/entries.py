@@ -98,10 +98,9 @@ class EntryReader:
     def _edges(self, term: Term, way: Direction, relations: list[str], limit: int) -> list[Edge]:
         if not limit:
             return []
-        # An edge made by hand may have any type, which is then only a parameter.
-        types = f":{'|'.join(f'`{r}`' for r in relations)}" * all(
-            map(EDGE_TYPE.fullmatch, relations)
-        )
+        # Few different statements, so that the stores can reuse their plans.
+        is_typed = len(relations) == 1 and EDGE_TYPE.fullmatch(relations[0])
+        types = f":`{relations[0]}`" if is_typed else ""
         edges = []
         for row in self._rows("edges", term, way, types, relations=relations, limit=limit):
             other = Term(row["lemma"] or "", row["lang"] or term.lang)

@@ -4,6 +4,7 @@ Each engine refuses writes by itself, but would still read and write files, or f
 """
 
 import re
+from collections.abc import Container
 
 from ontokb.core.errors import OntokbError
 
@@ -32,7 +33,7 @@ def masked(query: str) -> str:
     return _NOT_CODE.sub(hide, query)
 
 
-def read_only(query: str) -> str:
+def read_only(query: str, parameters: Container[str]) -> str:
     """The query without its comments, if it is one statement that only reads."""
     # Neo4j expands these escapes before it parses, so one could stand for a quote or a keyword.
     if "\0" in query or re.search(r"\\u+00[0-7]", query, re.IGNORECASE):
@@ -50,4 +51,8 @@ def read_only(query: str) -> str:
             f"{word[:30]} is not allowed: queries are read-only, and begin with MATCH, WITH, "
             "UNWIND or RETURN"
         )
+    # Ladybug would take a missing one for null.
+    for name in re.findall(r"\$(\w+)", code):
+        if name not in parameters:
+            raise OntokbError(f"the query needs a value for ${name}: --param {name}=…")
     return query

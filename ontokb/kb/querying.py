@@ -99,7 +99,7 @@ class Querying(Base):
         """Run a read-only query. A node or an edge comes as a dictionary of its properties."""
         from ontokb.graph.guard import read_only
 
-        checked = read_only(query)
+        checked = read_only(query, parameters)
         return self.store.read(lambda view: view.rows(checked, parameters), settled=True)
 
     def queries(self) -> list[NamedQuery]:
