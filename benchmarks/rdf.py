@@ -1,6 +1,8 @@
 """Export and SPARQL beside rdflib on a built corpus, and export's memory as the graph grows."""
 
+import gzip
 import tempfile
+from itertools import islice
 from pathlib import Path
 
 import pyoxigraph
@@ -83,9 +85,12 @@ def memory(kb: KnowledgeBase, folder: Path) -> None:
 def main() -> None:
     parser = harness.parser(__doc__)
     parser.add_argument("--large", type=Path, help="also export this reference, for its memory")
+    parser.add_argument("--documents", type=int, default=4000, help="how many to build from")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, KnowledgeBase(Path(name, "kb")) as kb:
-        kb.build([arguments.data / "corpora/wikipedia-pt-leads.jsonl.gz"], lang="pt", name="wiki")
+        with gzip.open(arguments.data / "corpora/wikipedia-pt-leads.jsonl.gz") as corpus:
+            Path(name, "wiki.jsonl").write_bytes(b"".join(islice(corpus, arguments.documents)))
+        kb.build([Path(name, "wiki.jsonl")], lang="pt")
         queries(kb, exports(kb, Path(name)))
         memory(kb, Path(name))
         for reference in filter(None, (arguments.data / "references/papel-3.5", arguments.large)):

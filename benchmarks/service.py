@@ -58,9 +58,7 @@ def pages(large: str, small: str) -> None:
         if {status for turn in turns for status, _ in turn} != {200}:
             raise SystemExit(f"failed: {path}")
         big, little = (statistics.median(t for _, t in side) for side in zip(*turns, strict=True))
-        print(
-            f"{path}: {big * 1000:.0f} ms; the example: {little * 1000:.0f} ms; {big / little:.1f}x as long"
-        )
+        print(f"{path}: {big * 1000:.0f} ms, {big / little:.1f}x the example's time")
 
 
 def crowd(address: str, seconds: float) -> None:

@@ -79,9 +79,9 @@ class Workers:
 
 
 def _work() -> None:
-    """Answer until the server closes the pipe."""
+    """Answer until the server closes the pipe, which raises `EOFError`."""
     opened = lru_cache(maxsize=1)(Snapshot.open)
-    while sys.stdin.buffer.peek(1):
+    while True:
         snapshot, query, limits = pickle.load(sys.stdin.buffer)
         if sys.platform == "linux":
             import resource
@@ -101,7 +101,5 @@ def _work() -> None:
 
 
 if __name__ == "__main__":
-    # Run under the module's own name, so that both sides unpickle the same classes.
-    from ontokb.rdf import workers
-
-    workers._work()
+    with suppress(EOFError):
+        _work()

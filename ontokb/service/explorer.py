@@ -6,16 +6,17 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from ontokb.core.errors import OntokbError
-from ontokb.core.sources import Page, Selection
+from ontokb.core.sources import Page, Selection, Source
+from ontokb.core.terms import normalise
 from ontokb.graph.classes import MEANINGS
 from ontokb.graph.edges import Term
 from ontokb.graph.entries import Direction, Entry
 from ontokb.rdf import sparql
 from ontokb.rdf.iris import term_path, text_of
 from ontokb.service.parameters import Chosen, Offset, in_language, one_more
-from ontokb.service.picture import spots
 from ontokb.service.site import CurrentSite, Site, accepted
 from ontokb.service.templating import page
+from ontokb.service.term_view import TermView
 
 router = APIRouter(include_in_schema=False)
 
@@ -51,21 +52,21 @@ async def term(
     steps = request.scope["raw_path"].decode(errors="replace").split("/")[2:]
     if len(steps) < 2 or steps[2:] not in ([], ["form"], ["sense"]):
         raise HTTPException(404, "a term's address is /term/LANG/LEMMA")
-    asked = Term(text_of(steps[1]), text_of(steps[0]))
+    asked = Term(normalise(text_of(steps[1])), text_of(steps[0]))
     media_type, syntax = sparql.negotiated(accepted(request), _TERM_FORMATS)
     part = Page(_LIST if chosen.relations else _GLIMPSE, offset)
 
     def read() -> Response:
-        entry = _entry(site, asked, chosen, part)
-        groups = [group for group in entry.groups if direction in (None, group.direction)]
-        values = {"entry": entry, "groups": groups, "spots": spots(entry.term, groups)}
         sources = site.kb.sources()
-        return page(request, "term.html", 200, **values, sources=sources, chosen=chosen, part=part)
+        view = TermView(_entries(site, asked, _by_kind(chosen, sources), part), direction)
+        return page(
+            request, "term.html", term=asked, view=view, sources=sources, chosen=chosen, part=part
+        )
 
     if syntax is None:
         return await run_in_threadpool(site.at_one_revision, read)
-    entry = await run_in_threadpool(_entry, site, asked, Selection(), Page(0))
-    iri = site.base + term_path(entry.term.lang, entry.term.lemma)
+    await run_in_threadpool(_entries, site, asked, [Selection()], Page(0))
+    iri = site.base + term_path(asked.lang, asked.lemma)
     query = f"""CONSTRUCT {{ ?s ?p ?o }} {{
         {{ VALUES ?s {{ <{iri}> <{iri}/form> <{iri}/sense> }} ?s ?p ?o }}
         UNION {{ VALUES ?o {{ <{iri}> }} ?s ?p ?o }} }}"""
@@ -73,14 +74,27 @@ async def term(
     return Response(answer.body, media_type=media_type, headers={"vary": "Accept"})
 
 
-def _entry(site: Site, asked: Term, chosen: Selection, part: Page) -> Entry:
+def _by_kind(chosen: Selection, sources: list[Source]) -> list[Selection]:
+    """Built sources apart from imported ones, whose confidence of 1 would bury all evidence."""
+    kinds = [tuple(s.name for s in sources if s.kind == kind) for kind in ("built", "imported")]
+    if chosen.sources or not all(kinds):
+        return [chosen]
+    return [chosen._replace(sources=names) for names in kinds]
+
+
+def _entries(
+    site: Site, asked: Term, selections: list[Selection], part: Page
+) -> list[tuple[Selection, Entry]]:
+    def shown(chosen: Selection, part: Page) -> list[Entry]:
+        return site.kb.show(asked.lemma, in_language(chosen, asked.lang), part)
+
     try:
-        entries = site.kb.show(asked.lemma, in_language(chosen, asked.lang), part)
+        found = [(chosen, entry) for chosen in selections for entry in shown(chosen, part)]
+        if found or shown(Selection(), Page(0)):
+            return found
     except OntokbError as error:
         raise HTTPException(404, error.cause) from None
-    if not entries and chosen == Selection():
-        raise HTTPException(404, f"there is no term {asked.lemma!r} in that language")
-    return entries[0] if entries else Entry(asked, (), ())
+    raise HTTPException(404, f"there is no term {asked.lemma!r} in that language")
 
 
 @router.get("/taxonomy")

@@ -19,7 +19,8 @@ def page(request: Request, template: str, status: int = 200, **values: object) -
     def link(**changes: object) -> str:
         """This page with some parameters changed. `None` removes one."""
         kept = [pair for pair in request.query_params.multi_items() if pair[0] not in changes]
-        return "?" + urlencode(kept + [pair for pair in changes.items() if pair[1] is not None])
+        given = [pair for pair in changes.items() if pair[1] is not None]
+        return "?" + urlencode(kept + given, doseq=True)
 
     shared = {"site": request.app.state.site, "path": request.scope["path"], "link": link}
     html = _templates().get_template(template).render(shared | values)

@@ -59,9 +59,10 @@ def test_a_term_of_markup_stays_text(page, client):
 def test_a_hub_is_paged_in_its_entry_and_in_the_taxonomy(page, tmp_path):
     edges = [edge("raiz", "HYPERNYM_OF", f"t{n:02}", 1 - n / 100) for n in range(60)]
     kb = store(KnowledgeBase(tmp_path), "hub", [*edges, edge("t00", "HYPERNYM_OF", MARKUP)])
+    store(kb, "reference", [edge("raiz", "HYPERNYM_OF", "t59", 1.0)], "imported")
     with serving(kb) as client:
         page.goto(client.url + "term/pt/raiz")
-        expect(page.locator(".edge")).to_have_count(10)
+        expect(page.locator(".edge .chip")).to_have_text(["hub"] * 10 + ["reference"])
         page.get_by_text("All 60").click()
         page.get_by_text("Next").click()
         expect(page.locator(".edge .word")).to_have_text([f"t{n}" for n in range(50, 60)])
