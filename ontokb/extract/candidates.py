@@ -1,12 +1,11 @@
 """The triples that a sentence's matches propose, and the reasons to drop some."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, product
 
 from ontokb.core.terms import LONGEST_TERM
-from ontokb.extract.automaton import Capture, Match
 from ontokb.extract.citation import Term
+from ontokb.extract.matcher import Capture, Match
 from ontokb.extract.rules import TITLE, Rule, Triple
 
 THE_TITLE = Capture(TITLE, "", -2, -1, None)
@@ -32,19 +31,18 @@ class Candidate:
         return Triple(self.terms[0].lemma, self.relation, self.terms[1].lemma)
 
 
-def proposed(rule: Rule, match: Match, offset: int) -> Iterator[Candidate]:
-    """One candidate for each pair of terms. `offset` turns a match's places into tokens."""
-    if not match.captures:
-        return
+def proposed(rule: Rule, match: Match) -> list[Candidate]:
+    """One candidate for each pair of terms."""
     roles = {TITLE: [THE_TITLE]}
     for capture in match.captures:
-        roles.setdefault(capture.role, []).append(capture.moved(offset))
-    extent = match.captures[-1].last - match.captures[0].first
+        roles.setdefault(capture.role, []).append(capture)
+    candidates = []
     for subject, relation, object_ in rule.gives:
-        subjects, objects = roles.get(subject, []), roles.get(object_, [])
-        pairs = combinations(subjects, 2) if subject == object_ else product(subjects, objects)
-        for pair in pairs:
-            yield Candidate(rule, relation, pair, extent)
+        subjects, objects = roles.get(subject, ()), roles.get(object_, ())
+        for pair in combinations(subjects, 2) if subject == object_ else product(subjects, objects):
+            extent = match.captures[-1].last - match.captures[0].first
+            candidates.append(Candidate(rule, relation, pair, extent))
+    return candidates
 
 
 def overlap(a: Capture, b: Capture) -> bool:

@@ -4,16 +4,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ontokb.core.terms import normalise
-from ontokb.extract.alphabet import Alphabet
-from ontokb.extract.automaton import Capture
 from ontokb.extract.encoded import Encoded, subject_of
 from ontokb.extract.grammar import Grammar
+from ontokb.extract.matcher import Capture
 from ontokb.extract.singular import Singulars
 from ontokb.text.lexicon import Lexicon
 
 _NEARBY = 4000
 """How far, in characters, to look for the way that a document writes a word."""
 _OPENERS = frozenset("\"'“‘«([—–-:•*")
+_TESTS = ("named_class", "proper_word", "singular_determiner", "plural_determiner")
 
 
 class Term(NamedTuple):
@@ -27,10 +27,24 @@ class Term(NamedTuple):
 class Citer:
     """Cites captures, whose places are those of a shard's tokens."""
 
-    def __init__(self, grammar: Grammar, alphabet: Alphabet, lexicon: Lexicon) -> None:
-        self._language, self._alphabet, self._rank = grammar.language, alphabet, lexicon.rank
+    def __init__(self, grammar: Grammar, lexicon: Lexicon) -> None:
+        self._language, self._rank = grammar.language, lexicon.rank
         self._singular = Singulars(grammar.language, lexicon).of
-        self._proper = alphabet.mask([grammar.test("proper_word")])
+        self.tests = tuple(map(grammar.test, _TESTS))
+        self._named, self._proper, self._one, self._many = self.tests
+
+    def names_its_members(self, text: Encoded, hypernym: Capture) -> bool:
+        return text.passes(self.head(text, hypernym), self._named)
+
+    def plural_before(self, text: Encoded, sentence: int, first: int) -> bool | None:
+        """The number that a determiner shows, which is surer than the tagger's."""
+        if first == text.bounds[sentence]:
+            return None
+        return (
+            False
+            if text.passes(first - 1, self._one)
+            else text.passes(first - 1, self._many) or None
+        )
 
     def head(self, text: Encoded, capture: Capture) -> int:
         if capture.head is not None:
@@ -39,7 +53,7 @@ class Citer:
 
     def cite(self, text: Encoded, sentence: int, capture: Capture) -> Term:
         _, kind, first, last, _ = capture
-        words = text.word[first:last]
+        words: list[int] = text.word[first:last].tolist()
         forms = [text.forms[word] for word in words]
         head = self.head(text, capture) - first
         if kind == "verb":
@@ -52,8 +66,9 @@ class Citer:
             if forms[0].istitle() or forms[0][1:].islower():
                 self._settle_case(text, sentence, capture, forms)
             pos = "NOUN" if kind == "noun" or not forms[head][0].isupper() else "PROPN"
-            if pos == "NOUN":
-                self._make_singular(text, words, forms, head)
+            if pos == "NOUN" and (shown := self.plural_before(text, sentence, first)) is not False:
+                plural = shown or "Number=Plur" in text.morphs[words[head]]
+                self._make_singular(text, words, forms, head, plural)
         start, end = text.start, text.end
         lemma = forms[0]
         for at in range(first + 1, last):
@@ -73,14 +88,16 @@ class Citer:
         head = words[0 if self._language.head_first else -1]
         return Term(" ".join(words), "NOUN" if words[0].islower() else "PROPN", head, written)
 
-    def _make_singular(self, text: Encoded, words: list[int], forms: list[str], head: int) -> None:
+    def _make_singular(
+        self, text: Encoded, words: list[int], forms: list[str], head: int, plural: bool
+    ) -> None:
         def singular(at: int, plural: bool) -> str:
             if not forms[at].islower():
                 return forms[at]
             return self._singular(forms[at], text.lemmas[words[at]].lower(), plural)
 
         written = forms[head]
-        forms[head] = singular(head, "Number=Plur" in text.morphs[words[head]])
+        forms[head] = singular(head, plural)
         # An invariable head's modifiers still show the plural.
         if self._language.modifiers_agree:
             for at, word in enumerate(words):
@@ -93,7 +110,7 @@ class Citer:
     def _settle_case(self, text: Encoded, sentence: int, term: Capture, forms: list[str]) -> None:
         """Lower a first word whose capital only opens a sentence, or marks a title."""
         first, word = term.first, text.word[term.first]
-        if forms[0].islower() or self._alphabet.passed[text.symbol[first]] & self._proper:
+        if forms[0].islower() or text.passes(first, self._proper):
             return
         opens = first == text.bounds[sentence] or (
             first == text.bounds[sentence] + 1 and text.forms[text.word[first - 1]] in _OPENERS

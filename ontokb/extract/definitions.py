@@ -91,7 +91,7 @@ class Definitions:
             case "sequence":
                 return p.sequence(items)
             case "role":
-                return _role(token[:-1], items[0])
+                return p.role(token[:-1], items[0])
             case "head":
                 return p.Head(items)
             case "bracket":
@@ -134,12 +134,6 @@ class Definitions:
         self._open.remove(name)
         self._expanded[name, arguments] = p.choice(options)
         return self._expanded[name, arguments]
-
-
-def _role(name: str, item: p.Pattern) -> p.Role:
-    """With no brackets inside, all that a role matches is one term."""
-    marked = any(isinstance(part, p.Bracket) for part in p.parts(item))
-    return p.Role((item if marked else p.Bracket((item,), ""),), name)
 
 
 def _repeat(item: p.Pattern, times: Token, scope: Scope) -> p.Repeat:

@@ -7,9 +7,9 @@ A term that a pattern extracted (Costa's method a) needs less of this than any o
 import numpy as np
 import polars as pl
 
-from ontokb.extract.automaton import Capture
 from ontokb.extract.citation import Citer
 from ontokb.extract.encoded import Encoded
+from ontokb.extract.matcher import Capture
 from ontokb.extract.rules import Rule, phrase_shape
 
 PHRASES = pl.Schema(
@@ -43,7 +43,11 @@ def _count(text: Encoded, rule: Rule, citer: Citer) -> pl.DataFrame:
     tokens = first[:, None] + np.arange(length)
     glued = shard.start[tokens[:, 1:]] == shard.end[tokens[:, :-1]]
     found = pl.DataFrame({"s": sentence, "first": first, "d": shard.doc[sentence]})
-    spelling = pl.DataFrame(np.hstack([shard.word[tokens], glued]), orient="row")
+    places = zip(sentence.tolist(), first.tolist(), strict=True)
+    number = np.array(
+        [(None, False, True).index(citer.plural_before(text, *at)) for at in places], int
+    )
+    spelling = pl.DataFrame(np.column_stack([shard.word[tokens], glued, number]), orient="row")
     found = found.with_columns(spelling=spelling.hash_rows())
     # Citing is slow, so each spelling is cited once.
     cited = []

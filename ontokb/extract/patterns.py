@@ -127,6 +127,12 @@ def choice(options: Iterable[Pattern]) -> Pattern:
     return Choice(tuple(merged)) if len(merged) > 1 else merged[0]
 
 
+def role(name: str, item: Pattern) -> Role:
+    """With no brackets inside, all that a role matches is one term."""
+    marked = any(isinstance(part, Bracket) for part in parts(item))
+    return Role((item if marked else Bracket((item,), ""),), name)
+
+
 def parts(*patterns: Pattern) -> list[Pattern]:
     """The patterns and all that they are made of, each once."""
     found = dict.fromkeys(patterns)

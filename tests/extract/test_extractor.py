@@ -146,7 +146,7 @@ def test_a_head_is_inferred_for_terms_but_not_for_idioms_or_chance_phrases(run):
 def test_explain_says_why_a_candidate_was_dropped(ontokb, folder):
     shown = ontokb("grammar", "explain", "O cão não é um peixe.", "-l", "xx", "--grammars", folder)
     assert "Gender=Masc" in shown.stdout
-    assert "peixe HYPERNYM_OF cão  is-a  dropped: vetoed by negation" in shown.stdout
+    assert "peixe HYPERNYM_OF cão  is-a  dropped: its subject is vetoed by negation" in shown.stdout
 
 
 def test_check_fails_on_each_kind_of_wrong_example(folder, tmp_path):
