@@ -72,9 +72,9 @@ class Matcher:
         self._tokens += int(lengths.sum())
         search = m.compiled_search() if self._tokens > _WORTH_COMPILING else m.search
         while True:
-            self._stamp += len(among)
             scratch = (self._tried, self._path, self._found)
             count = search(code, self._alphabet.table, text.symbols, spans, scratch, self._stamp)
+            self._stamp += len(among)
             if count != m.NO_ROOM:
                 return self._found[:count].copy()
             self._path, self._found = (np.tile(table, (4, 1)) for table in scratch[1:])

@@ -55,7 +55,13 @@ def matches(pattern, texts):
     openings = np.cumsum([0, *map(len, texts)], dtype=np.int32)
     found = [[] for _ in texts]
     every = np.arange(len(texts), dtype=np.int32)
-    for match in Matcher(alphabet).matches(pattern, Sentences(symbols, openings), every):
+    matcher, text = Matcher(alphabet), Sentences(symbols, openings)
+    together = matcher.matches(pattern, text, every)
+    # One search must leave no trace in the next.
+    assert [m for one in every[::-1] for m in matcher.matches(pattern, text, one[None])] == sorted(
+        together, key=lambda match: -match.sentence
+    )
+    for match in together:
         # These texts have no ends, which the matcher takes off its places.
         shift = 2 * match.sentence + 1 - openings[match.sentence]
         terms = [(term.first + shift, term.last + shift) for term in match.captures]
