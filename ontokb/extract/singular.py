@@ -54,7 +54,7 @@ class Singulars:
     def _by_frequency(self, word: str, lemma: str, plural: bool) -> str:
         mark = self._language.plural_mark
         marked = mark is not None and word.endswith(mark)
-        if not (plural or marked):
+        if not (plural or marked or self._only_plural(word)):
             return word
         own, known = self._rank(word), self._known(word)
         likely = {each: rank for each, rank in known.items() if not own or rank < own * _RARER}
@@ -69,6 +69,19 @@ class Singulars:
         if not plural or (own is not None and (own < _FREQUENT or not (known or marked))):
             return word
         return next(iter(known or candidates), word)
+
+    def _only_plural(self, word: str) -> bool:
+        """Italian `lingue` has a singular and no plural; `pesce` has `pesca`, but also `pesci`."""
+        if (own := self._rank(word)) is None:
+            return False
+        plurals = (
+            self._rank(word.removesuffix(singular) + ending)
+            for ending, singular in self._language.plural_endings
+            if word.endswith(singular) and ending != singular
+        )
+        return any(
+            other != word and rank < own * _ALIKE for other, rank in self._known(word).items()
+        ) and not any(rank is not None and rank < own * _RARER for rank in plurals)
 
     def _less_plurals(self, ranks: dict[str, int]) -> dict[str, int]:
         """Italian `carnivori` is no plural of `carnivore`, which is itself that of `carnivora`."""
