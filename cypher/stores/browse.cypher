@@ -8,8 +8,8 @@ RETURN type(r) AS relation, count(*) AS total
 MATCH (t:Term {lemma: $lemma, lang: $lang})<edge>(o:Term)
 WHERE CHOSEN(r) AND type(r) IN $relations
 RETURN o.lang AS lang, o.lemma AS lemma, r AS edge, coalesce(r.confidence, 1.0) AS confidence,
-  r.source AS source
-ORDER BY confidence DESC, lemma, lang, source LIMIT $limit
+  r.source AS source, CASE WHEN r.source IN $built THEN 0 ELSE 1 END AS imported
+ORDER BY imported, confidence DESC, lemma, lang, source LIMIT $limit
 
 // name: between
 MATCH (t:Term {lemma: $lemma, lang: $lang})-[r]->(o:Term {lemma: $other, lang: $other_lang})

@@ -62,13 +62,11 @@ def out_edges(titled: Sequence[tuple[str, Edge]]) -> None:
         for name in ("mentions", "resources"):
             if (count := edge.properties.get(name, 1)) != 1:
                 facts.append(f"{cell(count)} {name}")
-        out(
-            f"  {edge.confidence:.2f}  {cell(title):{width}}  {styled(cell(', '.join(facts)), _DIM)}"
-        )
+        origin = styled(cell(", ".join(facts)), _DIM)
+        out(f"  {edge.confidence:.2f}  {cell(title):{width}}  {origin}")
         if "sentence" in edge.properties:
-            out(
-                f"{_INDENT}“{_quoted(edge)}” {styled(cell(edge.properties.get('doc')), _DIM)}".rstrip()
-            )
+            doc = styled(cell(edge.properties.get("doc")), _DIM)
+            out(f"{_INDENT}“{_quoted(edge)}” {doc}".rstrip())
         if reasons := edge.properties.get("reasons"):
             out(_INDENT + styled(cell("  ".join(reasons)), _DIM))
 

@@ -8,7 +8,7 @@ from typing import Any, cast
 import ladybug
 
 from ontokb.core.errors import OntokbError
-from ontokb.graph.dialect import column_names, mended, translated
+from ontokb.graph.dialect import column_names, keyed, mended, translated
 from ontokb.graph.store import Parameters, Row, is_shown
 
 
@@ -27,7 +27,7 @@ class Database:
         self._database = opened(file, read_only=True)
 
     def rows(self, query: str, parameters: Parameters) -> list[Row]:
-        text, bound = translated(query, parameters)
+        text, bound = translated(query), keyed(query, parameters)
         while True:
             try:
                 names, rows = self._interruptibly(text, bound)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from ontokb.core.properties import PROPERTIES
 from ontokb.graph.guard import masked
@@ -13,6 +14,7 @@ NO_EDGES = "_NONE"
 _WORDNET = ("HAS_SENSE", "SYNSET_LINK")
 _TAKEN = ("TERM", "SOURCE", "SYNSET", *_WORDNET)
 _TYPES = r"(-\s*\[\s*\w*\s*:)([\w\s|`]+)"
+_TERM = r":Term \{lemma: \$(\w+), lang: \$(\w+)\}"
 _BALANCED = r"(?:[^()]|\((?:[^()]|\([^()]*\))*\))*"
 _QUANTIFIED = r"-\[(\w*)([\w\s:|]*?)(?:\s+WHERE\s((?:[^][]|\[[^][]*\])*))?\](->?)\{(\d+),\s*(\d+)\}"
 _SHORTEST_PATH = (
@@ -59,7 +61,15 @@ def table(relation: str) -> str:
     return f"_{relation}" if relation in _TAKEN else relation
 
 
-def translated(query: str, parameters: Parameters) -> tuple[str, dict[str, object]]:
+def keyed(query: str, parameters: Parameters) -> dict[str, object]:
+    """The parameters, and the primary key of each term that the translation looks up by it."""
+    pairs = re.findall(_TERM, query)
+    keys = {f"ontokb_{a}_{b}": f"{parameters.get(b)}:{parameters.get(a)}" for a, b in pairs}
+    return {**parameters, **keys}
+
+
+@lru_cache(256)
+def translated(query: str) -> str:
     # Neo4j sees for itself that a path of which only the least length matters may be a shortest.
     is_nearest = "min(length(p))" in query and len(re.findall(r"\bp\b", masked(query))) == 2
 
@@ -70,14 +80,8 @@ def translated(query: str, parameters: Parameters) -> tuple[str, dict[str, objec
     for pattern, spelling in ((_QUANTIFIED, repeated), *_SPELLINGS):
         query = _rewritten(query, pattern, spelling)
     query = _retyped(query, lambda names: [name for n in names for name in _tables(n)])
-    bound = dict(parameters)
-
-    def by_key(lemma: str, lang: str) -> str:
-        # Only the primary key has an index.
-        bound[key := f"ontokb_{lang}_{lemma}"] = f"{bound.get(lang)}:{bound.get(lemma)}"
-        return f":Term {{ontokb_id: ${key}}}"
-
-    return _rewritten(query, r":Term \{lemma: \$(\w+), lang: \$(\w+)\}", by_key), bound
+    # Only the primary key has an index.
+    return _rewritten(query, _TERM, lambda a, b: f":Term {{ontokb_id: $ontokb_{a}_{b}}}")
 
 
 def mended(query: str, error: str) -> str:
@@ -93,6 +97,7 @@ def mended(query: str, error: str) -> str:
     return query
 
 
+@lru_cache(256)
 def column_names(query: str) -> list[str]:
     """As Neo4j names them: by the alias, or else by the expression as it is written."""
     code, depth = "", 0

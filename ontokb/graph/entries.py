@@ -14,6 +14,7 @@ from ontokb.graph.store import Row, View
 Direction = Literal["in", "out", "both"]
 """`in` where the term is the object, `out` where it is the subject, `both` if symmetric."""
 
+_SMALL = 60
 _ARROWS: dict[Direction, str] = {"in": "<-[r{}]-", "out": "-[r{}]->"}
 
 
@@ -26,7 +27,7 @@ class Group(NamedTuple):
     """What the other term is to this one, such as `hypernym`."""
     total: int
     edges: tuple[Edge, ...]
-    """One page of them, the most confident first."""
+    """One page of them by confidence, built sources first: a reference's 1s would bury those."""
 
 
 class Sense(NamedTuple):
@@ -53,7 +54,8 @@ class EntryReader:
     def __init__(self, view: View, inventory: Inventory, selection: Selection) -> None:
         self._view, self._inventory, self._selection = view, inventory, selection
         self._loads = view.catalogue.chosen(selection.sources)
-        self._scope = view.catalogue.scope(selection)
+        self._built = [load.source.name for load in self._loads if load.source.kind == "built"]
+        self._scope = view.catalogue.scope(selection) | {"built": ["", *self._built]}
 
     def entries(self, lemma: str, page: Page) -> list[Entry]:
         """One for each language in which the selection has something to say of the lemma."""
@@ -72,14 +74,16 @@ class EntryReader:
             }
             for relation, total in counts.items():
                 totals[self._group(relation, way)] += total
-            # One query takes all the groups that fit a page, and one more each that does not.
-            small = [relation for relation, total in counts.items() if total <= end]
+            # One query takes all the small groups whole, and one more the page of each other.
+            small = [relation for relation, total in counts.items() if total <= _SMALL]
             for relations in (small, *([r] for r in counts if r not in small)):
-                for edge in self._edges(term, way, relations, end * len(relations)):
+                limit = _SMALL * len(small) if relations is small and end else end
+                for edge in self._edges(term, way, relations, limit):
                     edges[self._group(edge.relation, way)].append(edge)
 
-        def rank(edge: Edge) -> tuple[float, Term, str]:
-            return -edge.confidence, edge.other_than(term), edge.source
+        def rank(edge: Edge) -> tuple[bool, float, Term, str]:
+            is_imported = edge.source not in self._built
+            return is_imported, -edge.confidence, edge.other_than(term), edge.source
 
         order = {relation: place for place, relation in enumerate(self._inventory.relations)}
         groups = tuple(

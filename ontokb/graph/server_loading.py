@@ -14,7 +14,7 @@ from ontokb.graph.connection import Connection
 from ontokb.graph.statements import statements
 from ontokb.graph.tables import by_relation
 
-_BATCH = 10_000
+_BATCH = 20_000
 
 
 def fence(transaction: neo4j.Transaction, load: Load) -> None:
@@ -39,8 +39,10 @@ class Loader:
             nodes = terms.select(
                 pl.col("node").alias(end), **{f"{side}_lang": "lang", side: "lemma"}
             )
-            edges = edges.join(nodes, (f"{side}_lang", side), maintain_order="left")
-        for relation, rows in by_relation(edges.select("relation", pl.exclude(KEY))):
+            edges = edges.join(nodes, (f"{side}_lang", side))
+        # A batch that keeps to few subjects updates few of the server's records.
+        edges = edges.sort("from").select("relation", pl.exclude(KEY))
+        for relation, rows in by_relation(edges):
             self._edges(relation, rows, self._advance)
         if triples.wordnet:
             self._wordnet(triples.wordnet, terms)

@@ -83,7 +83,7 @@ def test_empty_sources_compare(kb):
     assert kb.compare("one", "none").total.C5 == 1
     with pytest.raises(OntokbError, match="no class 'C9'"):
         kb.classified("one", "none", "C9")
-    with pytest.raises(OntokbError, match="no source named 'nine'. The sources are: none, one"):
+    with pytest.raises(OntokbError, match=r"no source named 'nine'. The sources are: none, one"):
         kb.compare("one", "nine")
 
 

@@ -51,13 +51,14 @@ def test_show_groups_by_relation_and_direction(zoo):
             zoo.show(typed)
 
 
-def test_a_hub_is_paged(kb):
-    rows = [edge(f"m SYNONYM_OF {c}{i}", confidence=i / 50) for i in range(25) for c in "az"]
-    put(kb, "s", [*rows, "m PART_OF x"])
-    pages = [kb.show("m", page=Page(7, offset))[0].groups[0] for offset in range(0, 56, 7)]
-    assert {page.total for page in pages} == {50}
+def test_a_hub_is_paged_with_built_sources_first(kb):
+    rows = [edge(f"m SYNONYM_OF {c}{i}", confidence=i / 100) for i in range(70) for c in "az"]
+    put(kb, "text", [*rows, "m PART_OF x"], kind="built")
+    put(kb, "ref", ["m SYNONYM_OF sure"])
+    pages = [kb.show("m", page=Page(50, offset))[0].groups[0] for offset in range(0, 200, 50)]
+    assert {page.total for page in pages} == {141}
     seen = [e.other_than(("m", "pt")).lemma for page in pages for e in page.edges]
-    assert seen == [f"{c}{i}" for i in reversed(range(25)) for c in "az"]
+    assert seen == [*(f"{c}{i}" for i in reversed(range(70)) for c in "az"), "sure"]
 
 
 def test_search_paths_and_taxonomy(zoo):
@@ -84,7 +85,8 @@ def test_search_paths_and_taxonomy(zoo):
 
 ANSWERS = {
     "MATCH (:Term {lemma: 'perro'})-[:SYNONYM_OF*1..3]-(t) RETURN count(*)": [{"count(*)": 2}],
-    "MATCH (:Term {lemma: 'ser'})-[r:HYPERNYM_OF WHERE r.confidence > 0.8]->{2,3}(t) RETURN DISTINCT t.lemma": [
+    """MATCH (:Term {lemma: 'ser'})-[r:HYPERNYM_OF WHERE r.confidence > 0.8]->{2,3}(t)
+       RETURN DISTINCT t.lemma""": [
         {"t.lemma": "cão"},
     ],
     "MATCH (h:Term)-[r:HYPERNYM_OF]->(t:Term) WHERE r.confidence < 0.5 RETURN h.lemma, t.lemma;": [

@@ -100,7 +100,7 @@ def test_what_no_store_can_hold_changes_nothing(kb):
 def test_reading_what_does_not_exist_creates_nothing(kb, server, command):
     assert kb.sources() == json.loads(command("sources", "--json")) == []
     for read in (kb.show, kb.search, kb.drop, kb.source, lambda _: kb.edges()):
-        with pytest.raises(OntokbError, match="no knowledge base here yet. Make one with"):
+        with pytest.raises(OntokbError, match=r"no knowledge base here yet. Make one with"):
             read("cão")
     assert not kb.folder.exists()
     assert not server or not server.run("MATCH (n) RETURN n")

@@ -27,10 +27,10 @@ def edge(text, **properties):
     return {"subject": subject, "relation": relation, "object": target} | properties
 
 
-def put(kb, name, rows, wordnet=None):
+def put(kb, name, rows, wordnet=None, kind="imported"):
     edges = rows if isinstance(rows, pl.DataFrame) else edges_of(rows)
     with kb._writing():
-        source = Source(name, "pt", "imported")
+        source = Source(name, "pt", kind)
         return kb.store.replace(source, TripleSet(edges, wordnet), kb.progress)
 
 
