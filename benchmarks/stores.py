@@ -127,6 +127,8 @@ def main() -> None:
             for turn in range(1, 51):
                 seconds = load(kb, "base", base).seconds
                 [row] = kb.cypher("MATCH (:Term)-[r]->(:Term) RETURN count(*) AS edges")
+                if row["edges"] != base.edges.height:
+                    raise SystemExit(f"load {turn} holds {row['edges']:,} edges")
                 print(f"load {turn}: {seconds:.1f} s, {row['edges']:,} edges", flush=True)
             return
         expected = options.check and graphs.tally(graphs.classify(base.edges, papel.edges))

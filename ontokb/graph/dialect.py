@@ -46,6 +46,9 @@ _SPELLINGS: tuple[tuple[str, Callable[..., str]], ...] = (
     (r"(-\[[\w\s:|`]*\*)(?=\s*[\d.\]])", lambda start: f"{start} TRAIL "),
     # Ladybug holds only current loads.
     (r"AND coalesce\(\w+\.load, ''\) IN \$\w*loads\b", lambda: ""),
+    (r"\b((?:EXISTS|COUNT)\s*\{)(?=\s*\()", lambda start: f"{start} MATCH "),
+    (rf"(?<![.\w])head\(({_BALANCED})\)", lambda items: f"list_extract({items}, 1)"),
+    (rf"(?<![.\w])last\(({_BALANCED})\)", lambda items: f"list_extract({items}, -1)"),
     # Ladybug counts from 1.
     (r"(?<=[\w)\]])(?<!\bIN)\[(\d+)\]", lambda index: f"[{int(index) + 1}]"),
     (r"(?<=[\w)\]])\[(\d*)\.\.(\d+)\]", lambda start, end: f"[{int(start or 0) + 1}:{end}]"),
@@ -87,7 +90,8 @@ def translated(query: str) -> str:
 def mended(query: str, error: str) -> str:
     """The query, with a type or a property that Ladybug missed made empty, as it is in Neo4j."""
     if found := re.search(r"Table (\w+) does not exist", error):
-        return _retyped(query, lambda names: [NO_EDGES if n == found[1] else n for n in names])
+        absent = found[1]
+        return _retyped(query, lambda names: [NO_EDGES if n == absent else n for n in names])
     if found := re.search(r"Cannot find property (\w+) for (\w+)", error):
         name, variable = found.groups()
         widened = _retyped(query, lambda names: [*names, NO_EDGES])

@@ -19,7 +19,7 @@ _TYPES = {pl.String: "STRING", pl.Int64: "INT64", pl.Float64: "DOUBLE", pl.List:
 _COLUMNS = {"source": "STRING", "load": "STRING"} | {
     name: _TYPES[type(kind)] for name, kind in EDGES.items() if name not in KEY
 }
-_SOURCE = {"corpus": pl.String, "langs": pl.List(pl.String)}
+_SOURCE = {"corpus": pl.String(), "langs": pl.List(pl.String)}
 
 
 def fill(file: Path, terms: pl.DataFrame, sets: Iterable[tuple[Load, TripleSet]]) -> None:

@@ -30,7 +30,9 @@ def is_shown(name: str) -> bool:
 class View(Protocol):
     """One state of the graph, to ask in Cypher."""
 
-    catalogue: Catalogue
+    @property
+    def catalogue(self) -> Catalogue:
+        """The sources in this state."""
 
     def rows(self, query: str, parameters: Parameters) -> list[Row]:
         """A result as plain values: a node or an edge is its properties."""

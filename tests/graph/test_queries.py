@@ -84,6 +84,10 @@ def test_search_paths_and_taxonomy(zoo):
 
 
 ANSWERS = {
+    """MATCH (t:Term) WHERE EXISTS { (t)-[:SYNONYM_OF]->() } AND COUNT { (t)--() } = 1
+       RETURN head(collect(t.lemma)) AS first, last([1, 2]) AS final""": [
+        {"first": "cachorro", "final": 2}
+    ],
     "MATCH (:Term {lemma: 'perro'})-[:SYNONYM_OF*1..3]-(t) RETURN count(*)": [{"count(*)": 2}],
     """MATCH (:Term {lemma: 'ser'})-[r:HYPERNYM_OF WHERE r.confidence > 0.8]->{2,3}(t)
        RETURN DISTINCT t.lemma""": [
