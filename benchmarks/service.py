@@ -53,7 +53,8 @@ def get(connection: http.client.HTTPConnection, path: str) -> tuple[int, float]:
 def pages(large: str, small: str) -> None:
     """The two servers take turns, so that a busy machine slows both alike."""
     connections = [http.client.HTTPConnection(address) for address in (large, small)]
-    for path in (*(f"/term/pt/{term}" for term in TERMS), "/api/search?q=ca", "/"):
+    # With the filter both pages hold the same edges. Without it the large graph's holds far more.
+    for path in (f"/term/pt/{t}{only}" for only in ("?source=demo", "") for t in TERMS):
         turns = [[get(connection, path) for connection in connections] for _ in range(21)]
         if {status for turn in turns for status, _ in turn} != {200}:
             raise SystemExit(f"failed: {path}")

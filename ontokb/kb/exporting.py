@@ -15,6 +15,7 @@ from ontokb.kb.querying import Querying
 
 if TYPE_CHECKING:
     import polars as pl
+    import pyoxigraph
     import rdflib
 
     from ontokb.rdf.choosing import Sieve
@@ -36,6 +37,9 @@ class Exported(NamedTuple):
 
 
 class Exporting(Querying):
+    _opened: tuple[Snapshot, pyoxigraph.Store] | None = None
+    """Opening a snapshot takes longer than most queries."""
+
     def export(
         self,
         path: StrPath,
@@ -98,7 +102,10 @@ class Exporting(Querying):
         from ontokb.rdf.sparql import rows
 
         snapshot = self.snapshot(base)
-        return rows(snapshot.open(), query, snapshot.base)
+        opened = self._opened
+        if not opened or opened[0] != snapshot:
+            opened = self._opened = snapshot, snapshot.open()
+        return rows(opened[1], query, snapshot.base)
 
     def snapshot(self, base: str = DEFAULT_BASE) -> Snapshot:
         """The RDF store of the present state, which the first call after a change has to make."""
@@ -119,6 +126,10 @@ class Exporting(Querying):
                         snapshot.make(data)
                         break
         return snapshot
+
+    def close(self) -> None:
+        self._opened = None
+        super().close()
 
     def _state(self) -> str:
         """Changes whenever the graph, the judgements or the relations' categories do."""

@@ -1,5 +1,6 @@
 """The application, and the server that runs it."""
 
+import logging
 import secrets
 import socket
 from collections.abc import Sequence
@@ -91,8 +92,8 @@ def _application(site: Site, hosts: Sequence[str]) -> FastAPI:
     for module in (protocol, api, explorer, *([review] if site.token else [])):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    app.add_exception_handler(OntokbError, _failure)
-    app.add_exception_handler(HTTPException, _failure)
+    for kind in (HTTPException, OntokbError, OSError):
+        app.add_exception_handler(kind, _failure)
     app.add_middleware(Guard, hosts=hosts)
     return app
 
@@ -100,10 +101,12 @@ def _application(site: Site, hosts: Sequence[str]) -> FastAPI:
 async def _failure(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers
-    else:
+    elif isinstance(error, OntokbError):
         # The cause alone: a client has no business with the server's paths.
-        assert isinstance(error, OntokbError)
         status, message, headers = _STATUS.get(type(error), 400), error.cause, None
+    else:
+        logging.getLogger("uvicorn.error").error("%s", error)
+        status, message, headers = 503, "the server cannot read or write its folder", None
     if request.url.path.startswith("/api/"):
         return JSONResponse({"detail": message}, status, headers)
     if "text/html" in accepted(request):

@@ -159,3 +159,12 @@ def test_judging_needs_the_token(tmp_path):
         assert "confidence" not in left[0]
         query = {"query": "ASK { <term/pt/cauda> ok:partOf ?whole }"}
         assert client.get("/sparql", params=query).json()["boolean"] is False
+
+
+def test_a_folder_that_cannot_hold_the_index_still_serves_pages(tmp_path):
+    (tmp_path / "sparql").write_text("in the way")
+    with serving(fill(KnowledgeBase(tmp_path))) as client:
+        failed = client.get("/sparql", params={"query": "ASK {}"})
+        assert failed.status_code == 503
+        assert str(tmp_path) not in failed.text
+        assert client.get("/term/pt/gato", headers={"accept": "text/html"}).status_code == 200
