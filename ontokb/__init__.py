@@ -3,7 +3,24 @@
 from ontokb.core.documents import Document
 from ontokb.core.errors import OntokbError
 from ontokb.core.progress import Progress
-from ontokb.core.sources import Selection, Source
+from ontokb.core.sources import Page, Selection, Source
+from ontokb.graph.edges import Edge, Term
 from ontokb.kb import KnowledgeBase
+from ontokb.kb.reviewing import Judgement, Sampling
+from ontokb.kb.scoring import Counting, Wiki
 
-__all__ = ["Document", "KnowledgeBase", "OntokbError", "Progress", "Selection", "Source"]
+__all__ = [
+    "Counting",
+    "Document",
+    "Edge",
+    "Judgement",
+    "KnowledgeBase",
+    "OntokbError",
+    "Page",
+    "Progress",
+    "Sampling",
+    "Selection",
+    "Source",
+    "Term",
+    "Wiki",
+]
