@@ -57,8 +57,7 @@ class Citer:
         forms = [text.forms[word] for word in words]
         head = self.head(text, capture) - first
         if kind == "verb":
-            infinitive = "VerbForm=Inf" in text.morphs[words[head]]
-            forms[head] = (forms[head] if infinitive else text.lemmas[words[head]]).lower()
+            forms[head] = self._infinitive(text, words[head])
             pos = "VERB"
         elif kind == "name":
             pos = "PROPN"
@@ -87,6 +86,16 @@ class Citer:
                 words[0] = words[0].lower()
         head = words[0 if self._language.head_first else -1]
         return Term(" ".join(words), "NOUN" if words[0].islower() else "PROPN", head, written)
+
+    def _infinitive(self, text: Encoded, word: int) -> str:
+        infinitive = "VerbForm=Inf" in text.morphs[word]
+        verb: str = (text.forms if infinitive else text.lemmas)[word].lower()
+        if text.pos[word] != "VERB":
+            # A gerund that is tagged as a noun is its own lemma.
+            for ending, plain in self._language.gerund_endings:
+                if verb.endswith(ending):
+                    return verb.removesuffix(ending) + plain
+        return verb
 
     def _make_singular(
         self, text: Encoded, words: list[int], forms: list[str], head: int, plural: bool

@@ -19,6 +19,7 @@ class Language(BaseModel):
     ranked_vocabulary: bool = False
     plural_mark: str | None = None
     plural_endings: list[tuple[str, str]] = []
+    gerund_endings: list[tuple[str, str]] = []
     irregular_plurals: dict[str, str] = {}
     invariable: frozenset[str] = frozenset()
     linking_words: frozenset[str] = frozenset()
