@@ -95,6 +95,8 @@ def _axioms(
         value=pl.when(noted).then(second).otherwise(restriction.fill_null(first)),
     )
     about, verb, value = pl.col("about"), Choice(axiom, verbs), pl.col("value")
+    # RDF/XML names an element after its first type, and XML parsers refuse many terms as names.
+    declared = "rdf:type", Choice(axiom, {_INSTANCE: "owl:NamedIndividual"})
     some: list[tuple[Node, Node]] = [
         ("rdf:type", "owl:Restriction"),
         ("owl:onProperty", Choice(pl.col("relation"), properties)),
@@ -110,7 +112,7 @@ def _axioms(
     return Block(
         batch,
         [
-            About(about, [(verb, value)]),
+            About(about, [declared, (verb, value)]),
             About(restriction, some),
             About(joined("_:a", number), annotated),
         ],

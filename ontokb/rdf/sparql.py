@@ -26,6 +26,8 @@ GRAPH_FORMATS = {
     "application/rdf+xml": ox.RdfFormat.RDF_XML,
     "application/ld+json": ox.RdfFormat.JSON_LD,
 }
+NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+"""Oxigraph would write these as they are, which no XML parser reads."""
 READ_ONLY = "SPARQL is read-only here: updates are refused"
 LONGEST_QUERY = 1_000_000
 """In characters."""
@@ -87,7 +89,10 @@ def answer(store: ox.Store, query: Query, base: str, most_bytes: int | None = No
     else:
         media_type, table = negotiated(query.accept, RESULT_FORMATS)
         results.serialize(output, table)
-    return Answer(media_type, output.getvalue())
+    body = output.getvalue()
+    if media_type.endswith("xml"):
+        body = re.sub(NOT_IN_XML, " ", body.decode()).encode()
+    return Answer(media_type, body)
 
 
 def negotiated(accept: Sequence[str], formats: dict[str, _Format]) -> tuple[str, _Format]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import polars as pl
 
 from ontokb.core.vocabulary import PREFIXES, expanded
+from ontokb.rdf.sparql import NOT_IN_XML
 
 _LANGUAGE_TAG = r"^[A-Za-z]{2,8}(-[A-Za-z0-9]{2,8})*$"
-_NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 
 
 class Choice(NamedTuple):
@@ -105,7 +105,7 @@ class Writer(NamedTuple):
             case Number(value, datatype):
                 return ('"', value.cast(pl.String), f'"^^{self._name(datatype)}')
             case Text(value, lang):
-                quoted = as_json(value.str.replace_all(_NOT_IN_XML, " ") if self.for_xml else value)
+                quoted = as_json(value.str.replace_all(NOT_IN_XML, " ") if self.for_xml else value)
                 if lang is None:
                     return (quoted,)
                 tag = pl.when(lang.str.contains(_LANGUAGE_TAG)).then(lang).otherwise(pl.lit("und"))

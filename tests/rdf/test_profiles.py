@@ -96,8 +96,8 @@ def test_owlapi_places_an_export_inside_dl_and_a_broken_one_outside(lexicon, tmp
     with files[2].open("a", encoding="utf-8") as broken:
         broken.write(f"<{dog}> rdfs:subClassOf <{term.undeclared}> .\n")
     turtle, xml, (_, violation) = dl_reports(*files)
-    # 14 subclass axioms, one restriction, one class assertion and one property assertion.
-    assert turtle == xml == (17, "")
+    # 14 subclass axioms, one restriction, two class assertions and one property assertion.
+    assert turtle == xml == (18, "")
     assert "undeclared" in violation
 
 

@@ -1,4 +1,5 @@
 import json
+from xml.etree import ElementTree
 
 import pyoxigraph
 import pytest
@@ -93,3 +94,9 @@ def test_the_command(lexicon):
     bindings = json.loads(run(PARTS, "--json"))["results"]["bindings"]
     assert bindings[0]["part"] == {"type": "literal", "value": "cauda", "xml:lang": "pt"}
     assert "ok:partOf" in run("DESCRIBE <term/pt/cauda>", "--format", "ttl")
+
+
+def test_xml_results_stay_well_formed(lexicon):
+    words = ["sparql", r'SELECT ("a\fb" AS ?text) {}', "--format", "xml"]
+    done = CliRunner().invoke(app, ["--kb", str(lexicon.folder), *words])
+    assert "".join(ElementTree.fromstring(done.stdout).itertext()) == "a b"

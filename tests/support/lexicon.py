@@ -32,6 +32,7 @@ WIKI = [
     edge("cão", "HYPERNYM_OF", "ser vivo", 0.81),
     edge("coisa", "HYPERNYM_OF", "gato", 0.3),
     edge("país", "HYPERNYM_OF", "Portugal", object_pos="PROPN"),
+    edge("județ", "HYPERNYM_OF", "Cluj", object_pos="PROPN", sentence="Cluj é um județ."),
     edge("Lisboa", "PART_OF", "Portugal", subject_pos="PROPN", object_pos="PROPN"),
     edge("cachorro", "SYNONYM_OF", "cão"),
     edge("cauda", "PART_OF", "cão", 0.99),

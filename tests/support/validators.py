@@ -44,7 +44,7 @@ def dl_reports(*files):
         subprocess.run([program("mvn"), "-B", "-q", *goal], cwd=folder, check=True)
         (folder / "fetched").touch()
     lines = _java(folder / "lib" / "*", Path(__file__).with_name("DlProfile.java"), *files)
-    assert lines.returncode == 0, lines.stderr
+    assert lines.returncode == 0, lines.stderr[:4000]
     reports = [line.partition(" ") for line in lines.stdout.splitlines()]
     return [(int(axioms), violation) for axioms, _, violation in reports]
 
