@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import shlex
 import sys
 from collections.abc import Iterator
@@ -68,7 +70,7 @@ def build(
 ) -> None:
     """Turn text into a source of scored triples."""
     kb = knowledge_base(context)
-    with _interruptible("Interrupted. The same command will resume from the shards that are done."):
+    with _long_work("Interrupted. The same command will resume from the shards that are done."):
         built = kb.build(paths, lang, name=name, reference=reference, **_options(context))
     _summarise(built, _command(context))
     _report(built.reading)
@@ -87,7 +89,7 @@ def extract(
     scheduler: Scheduler = None,
 ) -> None:
     """Print a line of JSON for each mention of a relation. Stores nothing."""
-    with _interruptible("Interrupted."):
+    with _long_work("Interrupted."):
         extraction = knowledge_base(context).extract(paths, lang, **_options(context))
         for mentions in extraction:
             sys.stdout.write(mentions.write_ndjson())
@@ -102,11 +104,14 @@ def _options(context: typer.Context) -> Options:
 
 
 @contextmanager
-def _interruptible(message: str) -> Iterator[None]:
+def _long_work(if_interrupted: str) -> Iterator[None]:
+    # Searching spaCy's objects for cycles, as it loads and at exit, is much of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         yield
     except KeyboardInterrupt:
-        say(message)
+        say(if_interrupted)
         raise typer.Exit(130) from None
 
 
