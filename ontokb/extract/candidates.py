@@ -61,6 +61,13 @@ def fault(subject: Term, object_: Term) -> str | None:
     return None
 
 
+def _compete(one: Rule, other: Rule) -> bool:
+    """A learned relation is a user's further reading of the words, and no rival to the others."""
+    if one.learned != other.learned:
+        return not set(one.relations).isdisjoint(other.relations)
+    return one is not other
+
+
 def keep_most_complete(candidates: list[Candidate]) -> None:
     """Where two rules read the same two places, the wider match wins, then the more reliable."""
     kept: dict[Rule, list[Candidate]] = {}
@@ -68,7 +75,7 @@ def keep_most_complete(candidates: list[Candidate]) -> None:
     standing = (candidate for candidate in candidates if not candidate.dropped)
     for candidate in sorted(standing, key=lambda c: (-c.extent, -c.rule.reliability)):
         a, b = candidate.captures
-        rivals = (r for rule, rs in kept.items() if rule is not candidate.rule for r in rs)
+        rivals = (r for rule, rs in kept.items() if _compete(rule, candidate.rule) for r in rs)
         for rival in rivals:
             x, y = rival.captures
             if (overlap(a, x) and overlap(b, y)) or (overlap(a, y) and overlap(b, x)):

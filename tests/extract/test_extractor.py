@@ -169,3 +169,11 @@ veto never
         "idle: the rule gives nothing here; the grammar gives animal HYPERNYM_OF cão",
         "never: it drops nothing here",
     ]
+
+
+def test_a_learned_relation_stands_beside_a_written_one(folder, tmp_path):
+    (tmp_path / "language.toml").write_bytes((folder / "language.toml").read_bytes())
+    learned = "rule mine\n  match is_a y:term\n  gives x DRUG_OF y\n  learned\n"
+    (tmp_path / "small.grammar").write_text(GRAMMAR + learned, encoding="utf-8")
+    ((_, candidates),) = Workbench(tmp_path.name, tmp_path).explain("O ópio é um narcótico.")
+    assert {c.relation for c in candidates if not c.dropped} == {"HYPERNYM_OF", "DRUG_OF"}
