@@ -1,5 +1,7 @@
 """The triples that a sentence's matches propose, and the reasons to drop some."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -49,8 +51,8 @@ def overlap(a: Capture, b: Capture) -> bool:
     return a.first < b.last and b.first < a.last
 
 
-def fault(subject: Term, object_: Term) -> str | None:
-    """What no grammar may give."""
+def fault(rule: Rule, subject: Term, object_: Term) -> str | None:
+    """What is wrong with a pair of terms that no pattern can see."""
     if subject.lemma.lower() == object_.lemma.lower():
         return "it pairs a term with itself"
     for term in (subject, object_):
@@ -58,7 +60,19 @@ def fault(subject: Term, object_: Term) -> str | None:
             return "a term has no letters"
         if len(term.lemma) > LONGEST_TERM:
             return "a term is too long"
+    if rule.abbreviates and not _abbreviates(*sorted((subject.lemma, object_.lemma), key=len)):
+        return "neither term abbreviates the other"
     return None
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    """Both start alike, and the short one's letters come in order (Schwartz and Hearst 2003)."""
+    wanted, letters = (
+        [c for c in unicodedata.normalize("NFD", term.lower()) if c.isalnum()]
+        for term in (re.sub(r"(?<=[A-Z])s$", "", short), long)
+    )
+    rest = iter(letters)
+    return wanted[0] == letters[0] and all(letter in rest for letter in wanted)
 
 
 def _compete(one: Rule, other: Rule) -> bool:

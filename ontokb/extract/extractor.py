@@ -163,6 +163,6 @@ class Extractor:
             subject, object_ = cited[candidate.captures[0]], cited[candidate.captures[1]]
             if subject and object_:
                 candidate.terms = subject, object_
-                candidate.dropped = candidate.dropped or fault(subject, object_)
+                candidate.dropped = candidate.dropped or fault(candidate.rule, subject, object_)
             else:
                 candidate.dropped = "the document has no title"

@@ -17,7 +17,7 @@ TITLE = "title"
 _EXPECTED = re.compile(r"([+-]) (.+?) ([A-Z][A-Z0-9]*_[A-Z0-9_]+|[A-Z]{2,}|\*) (.+)")
 _TYPED = re.compile(r"([+-]) (.+?) ([A-Z][A-Z0-9]*_[A-Z0-9_]+) (.+)")
 _CLAUSES = {
-    "rule": ("match", "gives", "reliability", "says", "learned", "example"),
+    "rule": ("match", "gives", "reliability", "says", "learned", "abbreviates", "example"),
     "veto": ("match", "limit", "example"),
     "refuse": ("match", "limit", "example"),
     "phrase": ("match", "reliability", "example"),
@@ -67,6 +67,8 @@ class Rule:
     """The share of its triples that its author expects to be right."""
     says: list[str] = field(default_factory=list)
     learned: bool = False
+    abbreviates: bool = False
+    """Whether one term of each triple must be an abbreviation of the other."""
     examples: list[Example] = field(default_factory=list)
 
     @property
@@ -126,6 +128,8 @@ def _add_clause(rule: Rule, clause: str, tokens: list[Token], scope: Scope) -> N
                 raise scope.error("'says' needs both {subject} and {object}", tokens[0])
         case "learned":
             rule.learned = True
+        case "abbreviates":
+            rule.abbreviates = True
         case "example":
             rule.examples.append(_example(tokens, scope))
 

@@ -20,6 +20,7 @@ statement: KIND ID clause*
        | "reliability" NUMBER                              -> reliability
        | "says" TEXT                                       -> says
        | "learned"                                         -> learned
+       | "abbreviates"                                     -> abbreviates
        | "example" TEXT ("titled" TEXT)? EXPECTED*         -> example
 
 ?choice: sequence ("|" sequence)*

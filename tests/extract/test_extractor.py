@@ -33,6 +33,10 @@ rule or
 rule untold
   match LEAD "é um" y:term
   gives y HYPERNYM_OF title
+rule acronym
+  match ^ "a" x:term "(" y:word ")"
+  gives x SYNONYM_OF y
+  abbreviates
 veto negation
   match "não" _*
   for HYPERNYM_OF
@@ -99,6 +103,11 @@ def test_guards_are_for_what_they_name(run):
     assert triples(run("O sino é uma coisa.", "A coisa é um objeto.")[0]) == [
         "objeto HYPERNYM_OF coisa"
     ]
+
+
+def test_an_abbreviation_has_its_terms_letters(run):
+    texts = ("A Área Protegida (AP)", "A Liga Azul (USA)", "A Liga Azul (LZA)")
+    assert triples(run(*texts)[0]) == ["Área Protegida SYNONYM_OF AP"]
 
 
 def test_only_a_first_sentence_is_about_the_title(run):
