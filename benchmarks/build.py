@@ -19,11 +19,11 @@ from ontokb.text.pipeline import UNUSED
 
 def main() -> None:
     parser = harness.parser(__doc__)
-    parser.add_argument("--lang", action="append", choices=corpora.FILES)
+    parser.add_argument("--lang", action="append", choices=corpora.FILES, help="default: pt")
     parser.add_argument("--every-core", action="store_true", help="also time the default --jobs")
     arguments = parser.parse_args()
     threadpool_limits(1)
-    for lang in arguments.lang or corpora.FILES:
+    for lang in arguments.lang or ["pt"]:
         nlp = spacy.load(locate(load_grammar(lang).model), exclude=UNUSED)
         peer = corpora.peer_cost(nlp, corpora.documents(arguments.data, lang, math.inf))
         with tempfile.TemporaryDirectory() as temporary:
