@@ -85,7 +85,7 @@ def memory(kb: KnowledgeBase, folder: Path) -> None:
 def main() -> None:
     parser = harness.parser(__doc__)
     parser.add_argument("--large", type=Path, help="also export this reference, for its memory")
-    parser.add_argument("--documents", type=int, default=2500, help="how many to build from")
+    parser.add_argument("--documents", type=int, default=1500, help="how many to build from")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, KnowledgeBase(Path(name, "kb")) as kb:
         with gzip.open(arguments.data / "corpora/wikipedia-pt-leads.jsonl.gz") as corpus:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -73,13 +72,9 @@ def out_edges(titled: Sequence[tuple[str, Edge]]) -> None:
 
 def _quoted(edge: Edge) -> str:
     """The part of the example around its two terms, which stand out."""
-    sentence, said = cell(edge.properties["sentence"]), edge.properties
-    words = (
-        said.get("subject_text", edge.subject.lemma),
-        said.get("object_text", edge.object.lemma),
-    )
-    longest_first = sorted(map(cell, words), key=len, reverse=True)
-    terms = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
+    from ontokb.graph.edges import term_pattern
+
+    sentence, terms = cell(edge.properties["sentence"]), term_pattern(edge.record())
     firsts = {found[0]: found.span() for found in reversed(list(terms.finditer(sentence)))}
     first, last = min(firsts.values(), default=(0, 0))[0], max(firsts.values(), default=(0, 0))[1]
     if len(sentence) > _QUOTED:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -44,3 +45,10 @@ class Edge(NamedTuple):
             "confidence": self.confidence,
             **self.properties,
         }
+
+
+def term_pattern(record: Mapping[str, Any]) -> re.Pattern[str]:
+    """Finds an edge's two terms in its sentence, as one group."""
+    words = (record.get(f"{side}_text") or record[side] for side in ("subject", "object"))
+    spaced = (r"\s+".join(map(re.escape, word.split())) for word in words)
+    return re.compile(rf"(?i)(?<!\w)({'|'.join(sorted(spaced, key=len, reverse=True))})(?!\w)")

@@ -1,6 +1,5 @@
 """HTML from templates, in which every value is escaped."""
 
-import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -11,7 +10,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ontokb.graph.edges import Term
+from ontokb.graph.edges import Term, term_pattern
 from ontokb.rdf.iris import term_path
 
 
@@ -33,9 +32,7 @@ def term_url(term: Term) -> str:
 
 def pieces(edge: Mapping[str, Any]) -> list[str]:
     """An edge record's sentence, cut so that every second piece is one of its terms."""
-    words = (edge.get(f"{side}_text") or edge[side] for side in ("subject", "object"))
-    either = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    return re.split(rf"(?i)(?<!\w)({either})(?!\w)", edge.get("sentence") or "")
+    return term_pattern(edge).split(edge.get("sentence") or "")
 
 
 def _shown(value: object) -> str:
