@@ -10,7 +10,7 @@ from ontokb.learn.text import PAIR, Text
 _AGREED = 0.85
 """The share of the seeds that makes it a rule for a slot to hold names, or common nouns."""
 _SLACK = 0.75
-_FAITHFUL = 0.4
+_FAITHFUL = 0.25
 """A pattern has drifted when fewer of its links are like the seeds."""
 _ANCHOR_PATTERNS = 10
 
@@ -49,7 +49,8 @@ def _of_a_kind(text: Text, seeds: pl.Series, terms: pl.Series) -> NDArray[np.boo
     apart = (known * others).sum(axis=1) / np.linalg.norm(others, axis=1)
     centre, vectors = known.sum(axis=0), text.vectors(terms)
     near = vectors @ centre / np.linalg.norm(centre) >= _SLACK * np.quantile(apart, 0.1)
-    return fits & (near | is_name | ~vectors.any(axis=1))
+    fits &= near | is_name | ~vectors.any(axis=1)
+    return fits
 
 
 def _share_of_names(text: Text, terms: pl.Series) -> float:

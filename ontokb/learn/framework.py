@@ -9,12 +9,28 @@ import polars as pl
 
 from ontokb.core.relations import Relation
 from ontokb.core.triples import TripleSet
-from ontokb.learn.links import Opening, is_forward, swapped, wording
+from ontokb.learn.links import is_forward, swapped, wording
 from ontokb.learn.settings import Settings
 from ontokb.learn.text import PAIR, Text
 
 SEEDS = "seeds"
 """The name of the probe that stands for all the known pairs together."""
+
+
+_SENTENCES = 100
+_CHANCE = 0.1
+"""Among many seeds, a pattern may by chance join this share of what the commonest one joins."""
+
+
+def _reliability() -> pl.Expr:
+    """The share of the known terms beside a pattern that it pairs rightly, shrunk for few seeds.
+
+    In a one-to-many relation only one term foretells the other, so the better side counts. No list
+    is complete, and a pair that it lacks may be right, so the share is raised to its square root.
+    """
+    share = pl.max_horizontal(pl.col(f"right_{side}") / pl.col(f"known_{side}") for side in PAIR)
+    seeds = pl.col("seeds")
+    return pl.when(seeds > 0).then(share.sqrt() * seeds / (seeds + 1)).otherwise(0.5)
 
 
 class Forms(Protocol):
@@ -30,8 +46,8 @@ class Forms(Protocol):
         """The links of every pattern that recurs."""
 
     def census(self, patterns: pl.Series, pairs: pl.DataFrame) -> pl.DataFrame:
-        """Each `pattern` with its `frequency`, how often it has a `known_subject` and a
-        `known_object` of the pairs, and the `total` frequency of all patterns."""
+        """Each `pattern` with its `frequency`, how many of the pairs' terms ever stand in its slots
+        (`known_subject`, `known_object`), and the `total` frequency of all patterns."""
 
 
 class Outcome(NamedTuple):
@@ -40,7 +56,7 @@ class Outcome(NamedTuple):
     patterns: pl.DataFrame
     """As `Study.profile` gives them, with a `score` and whether they are `accepted`, best first."""
     pairs: pl.DataFrame | None = None
-    """`subject`, `object`, `score`, `pattern`, `sentence`, if the rule chose among the pairs."""
+    """New pairs as `strategies.rated` gives them, if the rule chose among them."""
     classes: pl.DataFrame | None = None
     """`class`, `pattern`, `score`: the patterns equivalent to the one that names the class."""
 
@@ -76,40 +92,34 @@ class Study:
         links = self.forms.between(self._either_way(pairs))
         return links.filter(is_forward()) if self.relation.symmetric else links
 
-    def profile(self, links: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
-        """What the links of some known pairs say of each pattern in them.
+    def profile(self, pairs: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
+        """What some known pairs say of each pattern in the links, which may join others too.
 
-        Besides the census: how many `seeds` it joins, how often (`joint`), in which `sentences`,
-        its usual `opening`, its `reliability`, and whether it is `generic`.
+        Besides the census: how many `seeds` it joins and how often (`joint`), how many of their
+        terms it pairs rightly (`right_subject`, `right_object`), its `reliability`, its usual
+        `opening`, its `sentences`, and whether it is `generic`, having no content word.
         """
+        pairs = self._either_way(pairs).unique()
+        links = links.join(pairs.with_columns(known=True), PAIR, how="left", maintain_order="left")
+        links = links.filter(pl.col("known") | (pl.col("known").count().over("pattern") == 0))
+        known = pl.col("known").is_not_null()
         joined = links.group_by("pattern", maintain_order=True).agg(
-            seeds=pl.struct(PAIR).n_unique(),
-            joint=pl.len(),
-            sentences=pl.col("sentence").unique(maintain_order=True),
+            *(pl.col(side).filter(known).n_unique().alias(f"right_{side}") for side in PAIR),
+            seeds=pl.struct(PAIR).filter(known).n_unique(),
+            joint=known.sum(),
             opening=pl.col("opening").quantile(2 / 3, "lower").cast(pl.Int64),
+            sentences=pl.col("sentence").unique(maintain_order=True).head(_SENTENCES),
         )
-        return self.described(joined, pairs)
-
-    def described(self, patterns: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
-        """Add the census to patterns that have `seeds` and `joint`, and what follows from it."""
-        census = self.forms.census(patterns["pattern"], self._either_way(pairs))
         words = wording().str.split(" ")
-        content = self.text.content_words(patterns.select(words.explode().drop_nulls())["pattern"])
-        joint, seeds = pl.col("joint"), pl.col("seeds")
-        # In a one-to-many relation only one of the terms foretells the other.
-        precision = joint / pl.min_horizontal("known_subject", "known_object")
-        return (
-            patterns.join(census, on="pattern", maintain_order="left")
-            .with_columns(
-                # The census sees only nouns, and a seed's term may be tagged otherwise.
-                pl.col("frequency", "known_subject", "known_object", "total").clip(joint),
-                pl.col("opening").fill_null(Opening.CLAUSE.value),
-            )
-            .with_columns(
-                reliability=pl.when(seeds > 0).then(precision * seeds / (seeds + 1)).otherwise(0.5),
-                generic=~words.list.eval(pl.element().is_in(list(content))).list.any(),
-            )
+        content = self.text.content_words(joined.select(words.explode().drop_nulls())["pattern"])
+        profile = joined.join(self.forms.census(joined["pattern"], pairs), "pattern")
+        # The census sees only nouns, and a seed's term may be tagged otherwise.
+        profile = profile.with_columns(
+            pl.col("frequency", "total").clip("joint"),
+            *(pl.col(f"known_{side}").clip(f"right_{side}") for side in PAIR),
         )
+        generic = ~words.list.eval(pl.element().is_in(list(content))).list.any()
+        return profile.with_columns(reliability=_reliability(), generic=generic)
 
     def vectors(self, links: pl.DataFrame, profile: pl.DataFrame) -> pl.DataFrame:
         """The patterns' features, each with the `mass` of the weights in its slot."""
@@ -135,6 +145,7 @@ class Study:
             probe_count=pl.col("count").sum().over("pattern", "slot"),
         )
         shared = vectors.join(probes, on=("slot", "feature")).join(profile, on="pattern")
+        shared = shared.cast({pl.UInt32: pl.Int64})  # So that a similarity can subtract counts.
         score = self.learner.similarity().cast(pl.Float64).round(9)
         scored = shared.group_by("probe", "pattern").agg(score=score)
         return scored.sort("score", "probe", "pattern", descending=[True, False, False])
@@ -144,6 +155,7 @@ class Study:
         return (
             ~pl.col("generic")
             & (pl.col("seeds") >= min(self.settings.min_seeds, self.seeds.height))
+            & (pl.col("seeds") >= (_CHANCE * pl.col("seeds").max()).clip(0, 5))
             & (pl.col("reliability") >= self.settings.min_reliability)
         )
 

@@ -19,7 +19,7 @@ from ontokb.learn.links import Opening, is_forward, lowered
 from ontokb.learn.strategies import best_pattern, rated
 from ontokb.learn.text import PAIR
 
-UNNAMED = "RELATED_TO"
+UNNAMED = "UNNAMED"
 """The relation of a study that names none."""
 _EXAMPLES = 3
 

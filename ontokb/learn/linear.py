@@ -95,7 +95,7 @@ class Linear:
 
     def _dense(self, pairs: pl.DataFrame) -> Matrix:
         """A constant, and the terms' word vectors with their likeness."""
-        columns = [np.ones((len(pairs), 1))]
+        columns: list[NDArray[np.floating]] = [np.ones((len(pairs), 1))]
         if self._vectors:
             subject, object_ = (self._text.vectors(pairs[side]) for side in PAIR)
             likeness = (subject * object_).sum(axis=1, keepdims=True)

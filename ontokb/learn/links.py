@@ -3,7 +3,9 @@
 A pattern is lemmas between X, the subject, and Y, the object: `X treat Y`, `Y be cure by X`.
 """
 
+from collections.abc import Mapping
 from enum import IntEnum
+from itertools import product
 
 import polars as pl
 
@@ -51,6 +53,28 @@ def mirrored(links: pl.DataFrame) -> pl.DataFrame:
 
 def lowered(pairs: pl.DataFrame) -> pl.DataFrame:
     return pairs.with_columns(pl.col(PAIR).str.to_lowercase())
+
+
+def tallied(
+    patterns: pl.DataFrame, places: pl.DataFrame, terms: Mapping[str, pl.DataFrame]
+) -> pl.DataFrame:
+    """A census, less its total. Patterns and their `places` share a `code`, whatever the direction.
+
+    A place has a `left` and a `right` end. `terms` says, for subjects and for objects, at which
+    `left` or `right` end each occurrence of a `term` would stand.
+    """
+    counts = places.group_by("code").agg(frequency=pl.len())
+    for side, end in product(PAIR, ("left", "right")):
+        beside = places.select("code", end).join(terms[side].select("term", end), on=end)
+        known = beside.group_by("code").agg(pl.col("term").n_unique().alias(f"{side}_{end}"))
+        counts = counts.join(known, on="code", how="left")
+    counted = patterns.join(counts, on="code", how="left").fill_null(0)
+    return counted.select(
+        "pattern",
+        "frequency",
+        known_subject=pl.when(is_forward()).then("subject_left").otherwise("subject_right"),
+        known_object=pl.when(is_forward()).then("object_right").otherwise("object_left"),
+    )
 
 
 def read_pattern(written: str, text: Text) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from ontokb.learn.links import LINKS, Opening, framed, is_forward, mirrored, wording
+from ontokb.learn.links import LINKS, Opening, framed, mirrored, tallied, wording
 from ontokb.learn.parsing import trees
 from ontokb.learn.settings import Settings
 from ontokb.learn.surface import RECURRING
@@ -27,7 +27,9 @@ class Paths:
 
     def __init__(self, text: Text, settings: Settings) -> None:
         self._text = text
-        tokens = trees(text).hstack(text.words["key", "pos", "form"][text.shard.word])
+        denies = pl.col("morph").str.contains("=Neg") & pl.col("pos").is_in(["ADV", "PART"])
+        words = text.words.select("key", "pos", "form", denies=denies)
+        tokens = trees(text).hstack(words[text.shard.word])
         self._tokens = tokens.with_row_index("token").with_columns(
             pl.col("token").cast(pl.Int64),
             head=pl.col("token") + pl.col("step").cast(pl.Int64),
@@ -66,23 +68,14 @@ class Paths:
         return self._links.select(LINKS.names()).filter(pl.len().over("pattern") >= RECURRING)
 
     def census(self, patterns: pl.Series, pairs: pl.DataFrame) -> pl.DataFrame:
-        counts = {"frequency": pl.len()}
-        links = self._links.with_columns(words=wording())
+        terms = {}
         for side in PAIR:
             found = self._text.occurrences(pairs[side])
-            heads = self._head(found["first"], found["last"]).implode()
-            for end in ("left", "right"):
-                links = links.with_columns(pl.col(end).is_in(heads).alias(f"{side}_{end}"))
-                counts[f"{side}_{end}"] = pl.col(f"{side}_{end}").sum()
-        table = patterns.alias("pattern").to_frame().with_columns(words=wording())
-        counted = table.join(links.group_by("words").agg(**counts), on="words", how="left")
-        return counted.fill_null(0).select(
-            "pattern",
-            "frequency",
-            known_subject=pl.when(is_forward()).then("subject_left").otherwise("subject_right"),
-            known_object=pl.when(is_forward()).then("object_right").otherwise("object_left"),
-            total=pl.lit(links.height, pl.Int64),
-        )
+            heads = self._head(found["first"], found["last"])
+            terms[side] = found.with_columns(left=heads, right=heads)
+        coded = patterns.alias("pattern").to_frame().with_columns(code=wording())
+        places = self._links.select("left", "right", code=wording())
+        return tallied(coded, places, terms).with_columns(total=pl.lit(places.height, pl.Int64))
 
     def _wanted(self) -> pl.Expr:
         """Which paths are target forms."""
@@ -108,7 +101,8 @@ class Paths:
         )
         nodes = paths.select(left="noun", right="noun_right", token=way.list.set_union(other))
         nodes = nodes.explode("token")
-        markers = self._tokens.filter(pl.col("label").is_in(_MARKERS)).select("head", mark="token")
+        is_marker = pl.col("label").is_in(_MARKERS) | pl.col("denies")
+        markers = self._tokens.filter(is_marker).select("head", mark="token")
         marks = nodes.join(markers, left_on="token", right_on="head")
         token, left, right = pl.col("token"), pl.col("left"), pl.col("right")
         inside = token.is_between(left, right, closed="none")

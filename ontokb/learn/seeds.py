@@ -50,7 +50,7 @@ def given_pairs(pairs: Iterable[Sequence[str]]) -> pl.DataFrame:
             raise OntokbError(f"expected a subject and an object, not {pair!r}")
         # A command line in the wrong encoding brings half characters.
         subject, *relation, object_ = (str(t).encode(errors="replace").decode() for t in pair)
-        rows.append((number, subject, object_, *(relation or [None])))
+        rows.append((number, subject, object_, relation[0] if relation else None))
     return _checked(pl.DataFrame(rows, _PAIRS, orient="row"), None)
 
 

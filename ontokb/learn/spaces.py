@@ -77,8 +77,8 @@ def lmi() -> pl.Expr:
 
 
 def precision() -> pl.Expr:
-    """Ravichandran and Hovy: how often a known subject has its known object, smoothed by one."""
-    return _COUNT.sum() / (pl.col("known_subject").first() + 1)
+    """Ravichandran and Hovy: the share of its known subjects that have their object, smoothed."""
+    return pl.col("right_subject").first() / (pl.col("known_subject").first() + 1)
 
 
 def reliability() -> pl.Expr:

@@ -37,7 +37,9 @@ def iterative(study: Study, rating: Callable[[], pl.Expr], guard: Guard | None =
     pairs = rated(study, found, ranked, rating)
     for turn in range(study.settings.rounds):
         if turn:
-            promoted = lowered(pairs).select(*PAIR, _SCORE / _SCORE.max().clip(1e-9))
+            # Only a pair that is stated again can lead to another pattern.
+            promoted = lowered(pairs).sort(pl.col("mentions") == 1, maintain_order=True)
+            promoted = promoted.select(*PAIR, _SCORE / _SCORE.max().clip(1e-9))
             known = pl.concat([known, promoted.join(known, PAIR, how="anti").head(_PROMOTED)])
             ranked = _ranked(study, known)
         room = (study.settings.accept - accepted.height) // (study.settings.rounds - turn)
@@ -63,7 +65,9 @@ def direct(study: Study, threshold: float = 0) -> Outcome:
     """
     links = study.forms.common()
     links = pl.concat([links, mirrored(links)])
-    profile = _attested(study, links).filter(~pl.col("generic"))
+    seeded = study.links(study.seeds).join(links, "pattern", how="semi", maintain_order="left")
+    others = links.join(study.seeds, PAIR, how="anti", maintain_order="left")
+    profile = study.profile(study.seeds, pl.concat([seeded, others])).filter(~pl.col("generic"))
     if study.prototypes:
         pivots = profile.filter(pl.col("pattern").is_in(study.prototypes))
     elif study.seeds.height:
@@ -104,14 +108,16 @@ def rated(
     links = links.unique([*PAIR, "sentence"], keep="first", maintain_order=True)
     vectors = study.vectors(links, profile).join(profile, "pattern")
     scores = vectors.group_by("feature").agg(score=rating().cast(pl.Float64).round(9))
-    pairs = firsts.join(scores, "feature").select(*PAIR, "score", "pattern", "sentence")
+    mentions = links.group_by(pair_feature()).agg(mentions=pl.len())
+    pairs = firsts.join(scores, "feature").join(mentions, "feature")
+    pairs = pairs.select(*PAIR, "score", "pattern", "sentence", "mentions")
     return pairs.sort("score", *PAIR, descending=[True, False, False])
 
 
 def _ranked(study: Study, known: pl.DataFrame) -> pl.DataFrame:
     """The patterns of the known pairs, compared with a probe that weighs each pair by its score."""
     links = study.links(known)
-    profile = study.profile(links, known)
+    profile = study.profile(known, links)
     vectors = study.vectors(links, profile)
     scores = pl.concat([known, swapped(known)]).select(pair_feature(), weight="score")
     probe = (
@@ -122,19 +128,6 @@ def _ranked(study: Study, known: pl.DataFrame) -> pl.DataFrame:
         .with_columns(mass=pl.col("weight").sum().over("slot"))
     )
     return _by_score(study.compare(probe, vectors, profile).drop("probe").join(profile, "pattern"))
-
-
-def _attested(study: Study, links: pl.DataFrame) -> pl.DataFrame:
-    """The profile of the links' patterns, whether or not they join any seed."""
-    seeded = study.profile(study.links(study.seeds), study.seeds)
-    every = links.group_by("pattern").agg(anywhere=pl.col("sentence").head(20))
-    every = every.join(seeded, "pattern", how="left").select(
-        "pattern",
-        pl.col("seeds", "joint").fill_null(0),
-        pl.coalesce("sentences", "anywhere"),
-        "opening",
-    )
-    return study.described(every, study.seeds)
 
 
 def _updated(ranked: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:

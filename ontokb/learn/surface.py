@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ontokb.learn.grammars import matches
-from ontokb.learn.links import LINKS, Opening, framed, is_forward, wording
+from ontokb.learn.links import LINKS, Opening, framed, tallied, wording
 from ontokb.learn.settings import Settings
 from ontokb.learn.text import NOUNS, PAIR, Text, is_article
 from ontokb.text.arrays import Integers
@@ -82,24 +82,15 @@ class Surface:
     def census(self, patterns: pl.Series, pairs: pl.DataFrame) -> pl.DataFrame:
         coded = self._coded(patterns)
         gaps, total = self._occurring(coded)
-        counts = {"frequency": pl.len()}
-        for side in PAIR:
-            found = self._text.occurrences(pairs[side])
-            starts = pl.Series(self._start(found["last"].to_numpy())).implode()
-            stops = pl.Series(self._stop(found["first"].to_numpy())).implode()
-            gaps = gaps.with_columns(
-                pl.col("start").is_in(starts).alias(f"{side}_before"),
-                pl.col("stop").is_in(stops).alias(f"{side}_after"),
+        terms = {
+            side: (found := self._text.occurrences(pairs[side])).with_columns(
+                left=self._start(found["last"].to_numpy()),
+                right=self._stop(found["first"].to_numpy()),
             )
-            counts |= {name: pl.col(name).sum() for name in gaps.columns[-2:]}
-        counted = coded.join(gaps.group_by("code").agg(**counts), on="code", how="left")
-        return counted.fill_null(0).select(
-            "pattern",
-            "frequency",
-            known_subject=pl.when(is_forward()).then("subject_before").otherwise("subject_after"),
-            known_object=pl.when(is_forward()).then("object_after").otherwise("object_before"),
-            total=pl.lit(total, pl.Int64),
-        )
+            for side in PAIR
+        }
+        places = gaps.rename({"start": "left", "stop": "right"})
+        return tallied(coded, places, terms).with_columns(total=pl.lit(total, pl.Int64))
 
     def _start(self, last: Integers) -> Integers:
         """The place at which a pattern starts after a term that ends with this token."""

@@ -124,10 +124,10 @@ class Text:
         words = terms.str.split(" ").list
         heads = words.first() if self.grammar.language.head_first else words.last()
         vectors = self.lexicon.vectors(heads)
-        unknown = ~vectors.any(axis=1)
-        vectors[unknown] = self.lexicon.vectors(heads.filter(unknown).str.to_titlecase())
-        lengths: NDArray[np.float32] = np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors / lengths.clip(1e-9)
+        unknown = np.flatnonzero(~vectors.any(axis=1))
+        vectors[unknown] = self.lexicon.vectors(heads.gather(unknown).str.to_titlecase())
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+        return vectors
 
     def quote(self, sentence: int) -> str:
         """A sentence on one line."""

@@ -49,13 +49,16 @@ def trial(study: Study, learners: Mapping[str, Learner], held: pl.DataFrame | No
         own = replace(study, learner=learner, seeds=seeds)
         accepted = learner.rule(own).patterns.filter("accepted").select("pattern")
         seconds = time.perf_counter() - started
-        links = own.links(held).join(accepted, "pattern")
-        joined = links.group_by("pattern").agg(seeds=pl.lit(1), joint=pl.len(), opening=pl.lit(0))
-        counts = own.described(accepted.join(joined, "pattern", how="left").fill_null(0), held)
-        claims = min(counts["known_subject"].sum(), counts["known_object"].sum())
-        found = links.select(pl.concat_list(PAIR).list.sort()).n_unique()
-        precision = links.height / claims if claims else None
-        rows.append((name, accepted.height, held.height, found / held.height, precision, seconds))
+        links = own.links(held)
+        counts = own.forms.census(accepted["pattern"], held)
+        links = links.join(accepted, "pattern")
+        right = [links.select("pattern", side).n_unique() for side in PAIR]
+        claims = [int(counts[f"known_{side}"].sum()) for side in PAIR]
+        shares = [hits / max(hits, n) for hits, n in zip(right, claims, strict=True) if hits or n]
+        recall = links.select(pl.concat_list(PAIR).list.sort()).n_unique() / held.height
+        rows.append(
+            (name, accepted.height, held.height, recall, max(shares, default=None), seconds)
+        )
     kinds = (pl.String, pl.Int64, pl.Int64, pl.Float64, pl.Float64, pl.Float64)
     names = ("method", "patterns", "held_out", "recall", "precision", "seconds")
     return pl.DataFrame(rows, list(zip(names, kinds, strict=True)), orient="row")
