@@ -92,7 +92,7 @@ class Ingesting(Querying):
             reading.skipped,
         )
 
-    def _read_reference(self, path: StrPath, lang: str) -> Reading:
+    def _read_reference(self, path: StrPath, lang: str | None) -> Reading:
         """Read a build's reference, so that a fault in it shows before the long work."""
         from ontokb.triplesets.reading import read_triples
 
