@@ -80,9 +80,11 @@ class Alphabet:
         lowered = [form.lower() for form in forms]
         facts = {("regex", r): written.str.contains(r).to_numpy() for r in holding["regex"]}
         facts["flag", "UNKNOWN"] = unknown = np.zeros(len(forms), bool)
-        if "UNKNOWN" in holding["flag"]:
-            unknown |= self._lexicon.ranks(forms) < 0
-            unknown[unknown] = self._lexicon.ranks(compress(lowered, unknown)) < 0
+        if holding["top"] or "UNKNOWN" in holding["flag"]:
+            ranks = self._lexicon.ranks(lowered)
+            facts |= {("top", n): (ranks >= 0) & (ranks < int(n)) for n in holding["top"]}
+            unknown |= ranks < 0
+            unknown[unknown] = self._lexicon.ranks(compress(forms, unknown)) < 0
         truth = np.column_stack(list(facts.values()))
         listed = holding["form"].keys() | holding["lemma"].keys()
         rows = truth.view(f"V{len(facts)}").ravel().tolist()

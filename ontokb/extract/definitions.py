@@ -106,6 +106,8 @@ class Definitions:
                 return _words(token, scope)
             case "feature":
                 return p.Atom("feature", frozenset({str(token)}))
+            case "top":
+                return p.Atom("top", frozenset({token.removeprefix("TOP")}))
             case "regex":
                 return _regex(token, scope)
             case _:

@@ -18,7 +18,7 @@ TermKind = Literal["", "name", "noun", "verb"]
 class Atom(NamedTuple):
     """True of a token whose `field` is one of `values`."""
 
-    field: Literal["form", "lemma", "pos", "feature", "regex", "flag"]
+    field: Literal["form", "lemma", "pos", "feature", "regex", "top", "flag"]
     values: frozenset[str]
 
 

@@ -33,6 +33,7 @@ statement: KIND ID clause*
      | LEMMAS                          -> lemmas
      | REGEX                           -> regex
      | FEATURE                         -> feature
+     | TOP                             -> top
      | (UPPER | SIGN)                  -> tag
      | NAME                            -> call
      | CALLED choice ("," choice)* ")" -> call
@@ -50,6 +51,7 @@ NAME: /[a-z]\w*/
 ID: /[a-z][\w-]*/
 SIDE.1: /(subject|object)\b/
 FEATURE.1: /[A-Z]\w*=\w+/
+TOP.1: /TOP\d{1,7}\b/
 UPPER: /[A-Z][A-Z0-9_]*/
 SIGN: "^" | "$" | "_"
 TIMES: /([?*+]|\{\d{1,3},\d{1,3}\})\??/

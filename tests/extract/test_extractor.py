@@ -41,7 +41,7 @@ veto negation
   match "não" _*
   for HYPERNYM_OF
 refuse vague
-  match ^ "coisa" $
+  match ^ (/co.*/ & TOP2000) $
   for HYPERNYM_OF subject
 phrase noun-of-noun
   match [@NOUN "de" NOUN] !ADJ
@@ -100,6 +100,7 @@ def test_what_no_grammar_gives(run, text):
 
 def test_guards_are_for_what_they_name(run):
     assert triples(run("O cão ou cachorro não é um peixe.")[0]) == ["cão SYNONYM_OF cachorro"]
+    assert triples(run("O sino é uma coruja.")[0]) == ["coruja HYPERNYM_OF sino"]
     assert triples(run("O sino é uma coisa.", "A coisa é um objeto.")[0]) == [
         "objeto HYPERNYM_OF coisa"
     ]
