@@ -101,7 +101,10 @@ class Citer:
         self, text: Encoded, words: list[int], forms: list[str], head: int, plural: bool
     ) -> None:
         def singular(at: int, plural: bool) -> str:
-            if not forms[at].islower():
+            prefix = (
+                forms[at + 1 : at + 2] == ["-"] and f"{forms[at]}-" in self._language.invariable
+            )
+            if prefix or not forms[at].islower():
                 return forms[at]
             return self._singular(forms[at], text.lemmas[words[at]].lower(), plural)
 

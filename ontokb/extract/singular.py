@@ -101,8 +101,7 @@ class Singulars:
             modifiers, _, head = word.rpartition("-")
             return f"{modifiers}-{self.of(head, head, plural)}"
         first, *rest = word.split("-")
-        prefix = f"{first}-" in self._language.invariable
-        parts = [first if prefix else self.of(first, first, False)]
+        parts = [self.of(first, first, False)]
         inflects = plural or parts[0] != first
         for part in rest:
             inflects &= part not in self._language.linking_words and "'" not in part
