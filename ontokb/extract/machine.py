@@ -1,14 +1,13 @@
 """The loop that runs an automaton: depth first, never trying a fork twice at one token.
 
 That bounds its time by the sentence's length times the automaton's (as in RE2's bit-state search),
-while the first path to succeed is the one that the pattern prefers. It is written for Numba.
+while the first path to succeed is the one that the pattern prefers.
 """
-
-from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ontokb.core.loops import Loop
 
 # An instruction is an operation, an argument, and for a fork its number. Distances are relative.
 TEST = 0  # take a token that passes the test in this column
@@ -30,6 +29,7 @@ Table = NDArray[np.int32]
 Scratch = tuple[NDArray[np.int64], Table, Table]
 
 
+@Loop
 def search(
     code: Table,
     passes: NDArray[np.uint8],
@@ -129,11 +129,3 @@ def search(
                         if found[row, 3] < 0 and found[row, 4] < 0:
                             found[row, 4] = at
     return rows
-
-
-@cache
-def compiled_search() -> Callable[..., int]:
-    from numba import njit
-
-    compiled: Callable[..., int] = njit(cache=True)(search)
-    return compiled

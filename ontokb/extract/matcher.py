@@ -9,7 +9,7 @@ from ontokb.extract import machine as m
 from ontokb.extract import patterns as p
 from ontokb.extract.alphabet import Alphabet
 
-_WORTH_COMPILING = 3000
+_WORTH_COMPILING = 500
 """In tokens. For fewer, running the loop as Python is quicker than loading Numba."""
 
 _Code = tuple[tuple[int, int], ...]
@@ -44,7 +44,7 @@ class Matcher:
         self._alphabet = alphabet
         self._roles: dict[tuple[str, p.TermKind], int] = {}
         self._automaton, self._code = cache(self._automaton_of), cache(self._code_of)
-        self._tried, self._stamp, self._tokens = np.zeros(0, np.int64), 0, 0
+        self._tried, self._stamp = np.zeros(0, np.int64), 0
         self._path, self._found = np.empty((64, 3), np.int32), np.empty((64, 5), np.int32)
 
     def matches(self, pattern: p.Pattern, text: Sentences, among: m.Table) -> list[Match]:
@@ -69,8 +69,7 @@ class Matcher:
         lengths = spans[:, 2] - spans[:, 1]
         if len(self._tried) < (needed := int(code[-1, 2]) * (int(lengths.max()) + 1)):
             self._tried = np.zeros(needed, np.int64)
-        self._tokens += int(lengths.sum())
-        search = m.compiled_search() if self._tokens > _WORTH_COMPILING else m.search
+        search = m.search.for_input(large=lengths.sum() > _WORTH_COMPILING)
         while True:
             scratch = (self._tried, self._path, self._found)
             count = search(code, self._alphabet.table, text.symbols, spans, scratch, self._stamp)

@@ -140,7 +140,7 @@ def _call(item: Any) -> Any:
 def _cluster(function: Callable[[Any], Any], address: str, progress: Progress) -> Iterator[_Pool]:
     from distributed import Client, KilledWorker
     from distributed.client import FutureCancelledError
-    from distributed.comm import get_address_host_port
+    from distributed.comm.addressing import get_address_host_port
 
     try:
         get_address_host_port(address)  # A client with a malformed address cannot be closed.

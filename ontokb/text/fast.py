@@ -1,8 +1,7 @@
 """What `nlp.pipe` gives for the standard models, with all but the encoder run once per word."""
 
 import re
-from functools import lru_cache
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,7 @@ from ontokb.text.tokens import Tokens, Word
 MODELS = ("pt_core_news_md-3.8.0", "it_core_news_md-3.8.0", "en_core_web_md-3.8.0")
 """Those that this path is tested against."""
 
+_REMEMBERED = 200_000
 _PLAIN = re.compile(r"(\(?)([A-Za-zÀ-ÖØ-öø-ſ]+|[0-9]+)(\)?)((?<=[a-z)])\.|,?)")
 """A word or number with the punctuation that their tokenizers always cut off."""
 
@@ -43,7 +43,7 @@ class FastTagger(PipelineTagger):
         # spaCy would work out some twenty attributes of each new word, of which its rules read two.
         for name in getters.keys() - {NORM, LOWER}:
             del getters[name]
-        self._features = lru_cache(300_000)(self._hashed)
+        self._forget()
 
     def split(self, run: str) -> list[Word]:
         if run.isalpha() and run not in self._exceptions:
@@ -58,16 +58,14 @@ class FastTagger(PipelineTagger):
         return super().split(run)
 
     def tag(self, tokens: Tokens) -> Tags:
-        # The network knows a token by its word, and by whether a space follows.
-        inputs, sequence = _distinct(tokens.word * 2 + tokens.spaced)
         # Paragraphs are padded apart, as spaCy pads the texts of a batch.
         sizes = np.diff(tokens.paragraphs)
         places = runs(offsets(sizes + REACH)[:-1], sizes)
         padded = np.full(places.max(initial=0) + 1, -1, np.int32)
-        padded[places] = sequence
         # One thread: the products are small, and processes already share out the work.
         with self._threads.limit(limits=1):
-            labels = self.network.labels(self._described(tokens.words, inputs), padded)[:, places]
+            padded[places] = self._rows(tokens)
+            labels = self.network.labels(self._words, self._embedded, padded)[:, places]
         choices = (tokens.word, *labels)
         shape = [int(choice.max(initial=0)) + 1 for choice in choices]
         labelled, word = _distinct(np.ravel_multi_index(choices, shape))
@@ -76,13 +74,28 @@ class FastTagger(PipelineTagger):
         rows = self._lemmas.rows(list(zip(forms, *chosen, strict=True)))
         return Tags(pl.DataFrame(rows, WORDS, orient="row"), word.astype(np.int32))
 
-    def _described(self, words: list[Word], inputs: Integers) -> Words:
-        hashed = np.fromiter(chain.from_iterable(map(self._features, words)), np.uint64)
-        word, spaced = np.divmod(inputs, 2)
-        features = np.zeros((len(inputs), 6), np.uint64)  # The last is IS_SPACE.
-        features[:, :4], features[:, 4] = hashed.reshape(-1, 4)[word], spaced
-        rows = self._lexicon.rows(word.form for word in words)
-        return Words(features, rows[word])
+    def _forget(self) -> None:
+        self._met: dict[tuple[Word, int], int] = {}
+        self._words = Words(np.zeros((0, 6), np.uint64), np.zeros(0, np.int64))
+        self._embedded = self.network.embed(self._words)
+
+    def _rows(self, tokens: Tokens) -> Integers:
+        """Each token's row among the embeddings: one for its word, and whether a space follows."""
+        if len(self._met) > _REMEMBERED:
+            self._forget()
+        distinct, token = _distinct(tokens.word * 2 + tokens.spaced)
+        inputs = [(tokens.words[each >> 1], each & 1) for each in distinct.tolist()]
+        new = [each for each in inputs if each not in self._met]
+        self._met.update(zip(new, count(len(self._met))))
+        features = np.zeros((len(new), 6), np.uint64)  # The last is IS_SPACE.
+        hashed = chain.from_iterable((*self._hashed(word), spaced) for word, spaced in new)
+        features[:, :5] = np.fromiter(hashed, np.uint64).reshape(-1, 5)
+        words = Words(features, self._lexicon.rows(word.form for word, _ in new))
+        self._embedded = np.concatenate([self._embedded, self.network.embed(words)])
+        self._words = Words(
+            *(np.concatenate(both) for both in zip(self._words, words, strict=True))
+        )
+        return np.fromiter(map(self._met.__getitem__, inputs), np.int64)[token]
 
     def _hashed(self, word: Word) -> tuple[int, ...]:
         norm, *others = [get(word.form) for get in self._getters]

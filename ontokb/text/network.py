@@ -7,36 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 from thinc.api import Model
 
+from ontokb.text import layers
 from ontokb.text.arrays import Integers
+from ontokb.text.layers import TILE, Floats
 
-Floats = NDArray[np.floating[Any]]
 Layer = Model[Any, Any]
 
 REACH = 4
 """How many tokens on each side affect a label: one for each layer."""
-_TILE = 4
-"""How many neighbouring tokens are encoded together."""
-_STEP = 254 * _TILE
+_STEP = 126 * TILE
 _BLOCK = 512
 _CLOSE = 0.005
 """Well above the rounding error of a score in single precision."""
 
-# Winograd's F(4, 3), as in Lavin and Gray (2016): four windows of three rows in 6 products, not 12.
-_INPUT = np.array(
-    [
-        [4, 0, -5, 0, 1, 0],
-        [0, -4, -4, 1, 1, 0],
-        [0, 4, -4, -1, 1, 0],
-        [0, -2, -1, 2, 1, 0],
-        [0, 2, -1, -2, 1, 0],
-        [0, 4, 0, -5, 0, 1],
-    ],
-    np.float32,
-)
-_KERNEL = np.array([[6, 0, 0], [-4, -4, -4], [-4, 4, -4], [1, 2, 4], [1, -2, 4], [0, 0, 24]]) / 24
-_OUTPUT = np.array(
-    [[1, 1, 1, 1, 1, 0], [0, 1, -1, 2, -2, 0], [0, 1, 1, 4, 4, 0], [0, 1, -1, 8, -8, 1]], np.float32
-)
+_FEW = 100
+"""Tokens, or words: so few that the loops need no compiling."""
 
 
 class Words(NamedTuple):
@@ -54,21 +39,21 @@ class Network:
     def __init__(self, tok2vec: Layer, heads: Sequence[Layer], vectors: Floats) -> None:
         self._vectors = vectors
         embed, encode = tok2vec.get_ref("embed"), tok2vec.get_ref("encode")
-        self._tables = _layers(embed, "hashembed")
-        self._projection = _parameter(_layers(embed, "static_vectors")[0], "W")
+        self._tables = _named(embed, "hashembed")
+        self._projection = _parameter(_named(embed, "static_vectors")[0], "W")
         [self._mixer] = _maxouts(embed)
         self._encoder = _maxouts(encode)
         kernels = np.stack([maxout.for_tiles() for maxout in self._encoder])
         self._kernels = {kernels.dtype: kernels, np.dtype(np.float32): kernels.astype(np.float32)}
         self._width = len(self._projection)
-        softmaxes = [_layers(head, "softmax")[0] for head in heads]
+        softmaxes = [_named(head, "softmax")[0] for head in heads]
         self._heads = [
-            np.vstack([_parameter(head, "W").T, _parameter(head, "b")]) for head in softmaxes
+            np.column_stack([_parameter(head, "W"), _parameter(head, "b")]) for head in softmaxes
         ]
 
-    def labels(self, words: Words, sequence: Integers) -> NDArray[np.int16]:
+    def labels(self, words: Words, embedded: Floats, sequence: Integers) -> NDArray[np.int16]:
         """Each head's best label for each of a sequence of words, in which -1 is padding."""
-        labels, margins = self._label(self._embed(words, np.float32), sequence)
+        labels, margins = self._label(embedded, sequence)
         # Rounding varies with a token's place in its block. So that no label does, close calls
         # are made again in double precision.
         close = np.flatnonzero((margins < _CLOSE) & (sequence >= 0))
@@ -76,56 +61,56 @@ class Network:
         windows = np.pad(sequence, REACH, constant_values=-1)[
             close[:, None] + np.arange(span)
         ].ravel()
-        again = self._embed(Words(words.features[windows], words.rows[windows]), np.float64)
+        again = self.embed(Words(words.features[windows], words.rows[windows]), np.float64)
         places = np.where(windows < 0, -1, np.arange(len(windows)))
         labels[:, close] = self._label(again, places)[0][:, REACH::span]
         return labels
 
-    def _embed(self, words: Words, precision: type[np.floating[Any]]) -> Floats:
-        """A row for each word, and a last one of zeros for the padding."""
-        embedded = np.zeros((len(words.rows) + 1, self._width), precision)
+    def embed(self, words: Words, precision: type[np.floating[Any]] = np.float32) -> Floats:
+        """A row for each word."""
+        embedded = np.empty((len(words.rows), self._width), precision)
         for first in range(0, len(words.rows), _BLOCK):
             features, rows = (column[first : first + _BLOCK] for column in words)
             parts = [table.predict(features[:, n]) for n, table in enumerate(self._tables)]
             static = self._vectors[rows] * (rows[:, None] >= 0).astype(precision)
             pieces = self._mixer.weights @ np.hstack([*parts, static @ self._projection.T]).T
             pieces += self._mixer.bias[:, None]
-            embedded[first : first + len(rows)] = self._mixer.finish(pieces[None])[0].T
+            values = pieces.reshape(1, -1, self._width, len(rows)).max(axis=1)
+            normalised = np.zeros_like(values)
+            self._mixer.add_normalised(values, normalised, large=len(words.rows) > _FEW)
+            embedded[first : first + len(rows)] = normalised[0].T
         return embedded
 
     def _label(self, embedded: Floats, sequence: Integers) -> tuple[NDArray[np.int16], Floats]:
         """The labels, and for each token the least lead that one of them has over the next."""
-        padded = np.pad(sequence, (REACH, REACH + -len(sequence) % _TILE), constant_values=-1)
-        labels = np.zeros((len(self._heads), len(padded)), np.int16)
+        padded = np.pad(sequence, (REACH, REACH + -len(sequence) % TILE), constant_values=-1)
+        labels = np.zeros((len(self._heads), len(padded) // TILE, TILE), np.int16)
         margins = np.zeros(labels.shape, np.float32)
+        large = len(sequence) > _FEW
         for first in range(0, len(sequence), _STEP):
-            tiles = padded[first : first + _STEP + 2 * REACH].reshape(-1, _TILE).T
-            encoded = self._encode(embedded[tiles].transpose(0, 2, 1))
-            each = np.arange(encoded.shape[2])
+            tiles = padded[first : first + _STEP + 2 * REACH].reshape(-1, TILE).T
+            encoded = self._encode(embedded, tiles, large)
+            # The first and last tiles are only context.
+            kept = slice(first // TILE, first // TILE + tiles.shape[1] - 2)
+            best, lead = np.empty(tiles.shape, np.int32), np.empty(tiles.shape, embedded.dtype)
             for head, weights in enumerate(self._heads):
                 for place, rows in enumerate(encoded):
-                    tokens = slice(first + place, first + _TILE * len(each), _TILE)
-                    scores = rows.T @ weights
-                    labels[head, tokens] = best = scores.argmax(axis=1)
-                    top, scores[each, best] = scores[each, best], -np.inf
-                    margins[head, tokens] = top - scores[each, scores.argmax(axis=1)]
-        return labels[:, : len(sequence)], margins[:, : len(sequence)].min(axis=0)
+                    layers.choose.for_input(large=large)(weights @ rows, best[place], lead[place])
+                labels[head, kept], margins[head, kept] = best.T[1:-1], lead.T[1:-1]
+        count = len(sequence)
+        return labels.reshape(len(labels), -1)[:, :count], margins.min(axis=0).ravel()[:count]
 
-    def _encode(self, embedded: Floats) -> Floats:
-        """Arrays are indexed by place in the tile, feature and tile. A last feature is always 1.
-
-        The first and last tiles are only context, and are left out of the result.
-        """
-        _, width, tiles = embedded.shape
-        rows = np.ones((_TILE + 2, width + 1, tiles), embedded.dtype)
-        own = rows[1:-1, :width]
-        own[:] = embedded
+    def _encode(self, embedded: Floats, tiles: Integers, large: bool) -> Floats:
+        """Indexed by place in the tile, feature and tile. A last feature is always 1."""
+        rows = np.ones((TILE, self._width + 1, tiles.shape[1]), embedded.dtype)
+        rows[:, :-1] = (embedded[tiles] * (tiles >= 0)[..., None]).transpose(0, 2, 1)
+        inputs = np.zeros((TILE + 2, *rows.shape[1:]), rows.dtype)
+        values = np.empty((TILE, self._width, tiles.shape[1]), rows.dtype)
         for kernels, maxout in zip(self._kernels[rows.dtype], self._encoder, strict=True):
-            rows[0, :, 1:], rows[-1, :, :-1] = rows[-2, :, :-1], rows[1, :, 1:]
-            products = kernels @ (_INPUT @ rows.reshape(_TILE + 2, -1)).reshape(rows.shape)
-            pieces = _OUTPUT @ products.reshape(_TILE + 2, -1)
-            own += maxout.finish(pieces.reshape(_TILE, -1, tiles))
-        return rows[1:-1, :, 1:-1]
+            layers.spread.for_input(large=large)(rows, inputs)
+            layers.gather.for_input(large=large)(kernels @ inputs, values)
+            maxout.add_normalised(values, rows, large=large)
+        return rows
 
 
 class _Maxout:
@@ -135,32 +120,24 @@ class _Maxout:
         weights = _parameter(maxout, "W").transpose(1, 0, 2)
         self.weights = weights.reshape(-1, weights.shape[2])
         self.bias = _parameter(maxout, "b").T.ravel()
-        self._gain, self._shift = (_parameter(norm, name)[:, None] for name in "Gb")
+        self._gain, self._shift = (_parameter(norm, name) for name in "Gb")
 
     def for_tiles(self) -> Floats:
         """Winograd's six matrices. The bias weighs the middle row's constant feature."""
         window = np.pad(self.weights.reshape(len(self.bias), 3, -1), [(0, 0), (0, 0), (0, 1)])
         window[:, 1, -1] = self.bias
-        return np.ascontiguousarray(np.tensordot(_KERNEL, window, (1, 1)))
+        return np.ascontiguousarray(np.tensordot(layers.KERNEL, window, (1, 1)))
 
-    def finish(self, pieces: Floats) -> Floats:
-        """From the linear part, with features on the middle axis."""
-        width = len(self._gain)
-        values: Floats = np.maximum(pieces[:, :width], pieces[:, width : 2 * width])
-        np.maximum(values, pieces[:, 2 * width :], out=values)
-        values -= values.sum(axis=1, keepdims=True) / width
-        values *= 1 / np.sqrt(np.einsum("pft,pft->pt", values, values)[:, None] / width + 1e-8)
-        values *= self._gain
-        values += self._shift
-        return values
+    def add_normalised(self, values: Floats, rows: Floats, *, large: bool) -> None:
+        layers.add_normalised.for_input(large=large)(values, self._gain, self._shift, rows)
 
 
-def _layers(model: Layer, name: str) -> list[Layer]:
+def _named(model: Layer, name: str) -> list[Layer]:
     return [layer for layer in model.walk(order="dfs_pre") if layer.name == name]
 
 
 def _maxouts(model: Layer) -> list[_Maxout]:
-    return list(map(_Maxout, _layers(model, "maxout"), _layers(model, "layernorm")))
+    return list(map(_Maxout, _named(model, "maxout"), _named(model, "layernorm")))
 
 
 def _parameter(layer: Layer, name: str) -> Floats:

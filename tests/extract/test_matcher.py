@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ontokb.extract import matcher as matcher_module
+from ontokb.extract import machine
 from ontokb.extract import patterns as p
 from ontokb.extract.alphabet import Alphabet, flag_bits
 from ontokb.extract.matcher import Matcher, Sentences
@@ -73,15 +73,15 @@ def captured(pattern):
     return p.Role((p.Bracket((pattern,), ""),), "x")
 
 
-@pytest.mark.parametrize("worth_compiling", [0, 10**9], ids=["compiled", "interpreted"])
+@pytest.mark.parametrize("form", ["_compiled", "_function"])
 @settings(max_examples=300)
 @given(
     patterns, patterns, st.lists(st.text("abc", min_size=1, max_size=12), min_size=1, max_size=6)
 )
-def test_matches_and_captures_equal_those_of_re(worth_compiling, left, right, texts):
+def test_matches_and_captures_equal_those_of_re(form, left, right, texts):
     regex = re.compile(f"({as_regex(left)}){as_regex(right)}[abc]")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(matcher_module, "_WORTH_COMPILING", worth_compiling)
+        patch.setattr(machine.search, "for_input", lambda large: getattr(machine.search, form))
         found = matches(p.Sequence((captured(left), right, word("abc"))), texts)
     assert found == [
         [(m.span(), [m.span(1)] * bool(m[1])) for m in regex.finditer(t)] for t in texts

@@ -88,7 +88,7 @@ def test_even_close_calls_do_not_depend_on_where_a_text_falls(monkeypatch):
     tagger, text = annotator("pt").tagger, Document("d", PROSE["pt"])
     # Heads whose labels differ by rounding alone show any difference in it.
     noise = np.random.default_rng(0).normal(size=(97, 64)) * 1e-7
-    monkeypatch.setattr(tagger.network, "_heads", [(1 + noise).astype(np.float32)] * 2)
+    monkeypatch.setattr(tagger.network, "_heads", [(1 + noise).astype(np.float32).T] * 2)
     alone = annotator("pt").annotate([text])
     others = [Document("other", paragraph) for paragraph in paragraphs("pt", 20)]
     mixed = annotator("pt").annotate([each for other in others for each in (other, text)])
