@@ -126,14 +126,13 @@ def _amended(relation: Relation, fields: object, file: Path) -> Relation:
     for field, value in fields.items():
         if fault := _fault(field, value):
             raise OntokbError(f"[{relation.type}] {field} {fault}", file)
-    return relation._replace(
-        **fields
-        | {
-            "names": (*relation.names, *fields.get("names", ())),
-            "inverse_names": (*relation.inverse_names, *fields.get("inverse_names", ())),
-            "papel": {**relation.papel, **fields.get("papel", {})},
-        }
-    )
+    added: dict[str, Any] = {
+        "names": (*relation.names, *fields.get("names", ())),
+        "inverse_names": (*relation.inverse_names, *fields.get("inverse_names", ())),
+        "papel": {**relation.papel, **fields.get("papel", {})},
+    }
+    amended: dict[str, Any] = fields | added
+    return relation._replace(**amended)
 
 
 def _fault(field: str, value: Any) -> str | None:
