@@ -9,7 +9,7 @@ import polars.selectors as cs
 
 from ontokb.core.errors import OntokbError, require
 from ontokb.files.atomic import replacing
-from ontokb.files.output import writing
+from ontokb.files.output import prepare, writing
 from ontokb.files.streams import format_suffix
 from ontokb.files.tables import FORMULA, SUFFIXES
 
@@ -50,6 +50,7 @@ def _write_workbook(batches: Iterable[pl.DataFrame], path: Path, header: Sequenc
         sheet.write_row(0, 0, header, book.add_format({"bold": True}))
         return sheet
 
+    prepare(path)
     with replacing(path) as partial, TemporaryDirectory() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "strings_to_formulas": False}
         book = Workbook(partial, options | {"use_zip64": True, "nan_inf_to_errors": True})
