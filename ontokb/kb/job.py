@@ -21,6 +21,7 @@ from ontokb.kb.workers import Workers
 from ontokb.readers.options import AUTO, ReadOptions, ReadReport
 from ontokb.readers.reader import Reader
 from ontokb.text.models import locate
+from ontokb.triplesets.languages import language_code
 
 _Result = TypeVar("_Result")
 _WORTH_PROCESSES = 2
@@ -32,13 +33,15 @@ class Job:
         self, inputs: Inputs, lang: str, options: Options, progress: Progress, *, unique: bool
     ) -> None:
         self._first, listed = _peek(inputs)
-        self.lang = None if lang == AUTO else lang
         if unknown := options.keys() - Options.__annotations__.keys():
             raise OntokbError(
                 f"no option {min(unknown)}. Choose {', '.join(Options.__annotations__)}"
             )
         folder = Path(given) if (given := options.get("grammars")) else None
         known = tuple(languages(folder))
+        if lang not in known:
+            lang = language_code(lang) or lang.lower()
+        self.lang = None if lang == AUTO else lang
         self.grammars = {
             code: load_grammar(code, folder) for code in (known if lang == AUTO else [lang])
         }

@@ -61,7 +61,7 @@ class FastTagger(PipelineTagger):
         # Paragraphs are padded apart, as spaCy pads the texts of a batch.
         sizes = np.diff(tokens.paragraphs)
         places = runs(offsets(sizes + REACH)[:-1], sizes)
-        padded = np.full(places.max(initial=0) + 1, -1, np.int32)
+        padded = np.full(places.max(initial=-1) + 1, -1, np.int32)
         # One thread: the products are small, and processes already share out the work.
         with self._threads.limit(limits=1):
             padded[places] = self._rows(tokens)

@@ -217,3 +217,9 @@ def test_extract_stores_nothing_and_indexes_the_texts(kb):
     assert (mention["subject"], mention["object"]) == ("mamífero", "lontra")
     assert text[mention["start"] : mention["end"]] == mention["sentence"] == text[8:]
     assert not kb.folder.exists()
+
+
+@pytest.mark.parametrize("lang", ["PT", "pt-BR", "por"])
+def test_a_language_is_known_by_any_of_its_codes(lang):
+    found = KnowledgeBase().extract(Document("d", "O cão é um mamífero."), lang).table()
+    assert found["object"].to_list() == ["cão"]

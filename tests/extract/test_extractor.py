@@ -187,3 +187,7 @@ def test_a_learned_relation_stands_beside_a_written_one(folder, tmp_path):
     (tmp_path / "small.grammar").write_text(GRAMMAR + learned, encoding="utf-8")
     ((_, candidates),) = Workbench(tmp_path.name, tmp_path).explain("O ópio é um narcótico.")
     assert {c.relation for c in candidates if not c.dropped} == {"HYPERNYM_OF", "DRUG_OF"}
+
+
+def test_a_first_text_with_no_token(folder):
+    assert Workbench("xx", folder).explain(" ") == []
