@@ -10,6 +10,8 @@ import pycld2
 
 _LONG = 1000
 """Characters from which the detector is trusted alone. Names and Latin mislead it in less."""
+_LONGEST = 2_000_000
+"""Longer texts are sampled, since the detector's percentages overflow at some 20 MB."""
 _WORD = re.compile(r"[^\W\d_]+")
 _NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z\xaa-\u02ff\u1e00-\u1eff]")
 _CLD2_CODES = {"nb": "no", "he": "iw"}
@@ -22,6 +24,8 @@ def base(lang: str) -> str:
 
 def _shares(text: str) -> dict[str, int]:
     """The percentage of the text in each language found, largest first."""
+    if len(text) > _LONGEST:
+        text = " ".join(text[at : at + _LONG] for at in range(0, len(text), len(text) // 1000))
     try:
         found = pycld2.detect(text, isPlainText=True)
     except pycld2.error:  # It refuses control characters.
