@@ -1,6 +1,6 @@
 """New pairs that Espresso finds from 20 seeds, and the precision of a model-labelled sample.
 
-`labels/learned/RELATION.txt` holds the seeds, and `sample.tsv` the labels, on the scale of 0 to 3.
+`labels/learned/LANG-RELATION.txt` holds the seeds, and `sample.tsv` the labels, from 0 to 3.
 Only 3 counts as right. Settings were chosen on the other half of the pairs.
 """
 
@@ -17,14 +17,19 @@ from ontokb.evaluate.statistics import wilson
 from ontokb.kb.learning import Material
 
 LABELS = Path(__file__).parents[2] / "labels" / "learned"
-FILES = {"leads": "wikipedia-pt-leads.jsonl.gz", "pt": "wikipedia-pt.jsonl.gz"}
-RELATIONS = {
-    "HYPERNYM_OF": "leads",
-    "LOCATION_OF": "leads",
-    "SYNONYM_OF": "leads",
-    "CAPITAL_OF": "leads",
-    "BIRTHPLACE_OF": "pt",
+CORPORA = {
+    "leads": ("pt", "wikipedia-pt-leads.jsonl.gz"),
+    "pt": ("pt", "wikipedia-pt.jsonl.gz"),
+    "en": ("en", "wikipedia-en-leads.jsonl.gz"),
 }
+RUNS = [
+    ("HYPERNYM_OF", "en"),
+    ("HYPERNYM_OF", "leads"),
+    ("LOCATION_OF", "leads"),
+    ("SYNONYM_OF", "leads"),
+    ("CAPITAL_OF", "leads"),
+    ("BIRTHPLACE_OF", "pt"),
+]
 TRIPLE = ("subject", "relation", "object")
 SAMPLE = 50
 
@@ -45,10 +50,12 @@ def main() -> None:
     with ExitStack() as stack:
         folder = given.kb or Path(stack.enter_context(TemporaryDirectory()))
         kb = stack.enter_context(KnowledgeBase(folder))
-        for name in FILES.keys() - {source.name for source in kb.sources()}:
-            kb.build(given.data / "corpora" / FILES[name], "pt", name=name)
-        for relation, corpus in RELATIONS.items():
-            learned = kb.learn(LABELS / f"{relation}.txt", relation, Material(corpus), "espresso")
+        for relation, corpus in RUNS:
+            lang, file = CORPORA[corpus]
+            if corpus not in [source.name for source in kb.sources()]:
+                kb.build(given.data / "corpora" / file, lang, name=corpus)
+            seeds = LABELS / f"{lang}-{relation}.txt"
+            learned = kb.learn(seeds, relation, Material(corpus), "espresso")
             drawn = sample(learned.pairs).join(labels, TRIPLE, how="left", maintain_order="left")
             grades = drawn["label"].cast(pl.Int64).drop_nulls()
             right = wilson((grades == 3).sum() / max(len(grades), 1), max(len(grades), 1))

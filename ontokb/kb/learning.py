@@ -165,7 +165,8 @@ class Learning(Scoring):
         named = sorted(set(table["relation"]))
         edge_type = self.inventory.resolve(relation)[0] if relation else named[0]
         if edge_type not in named or (len(named) > 1 and not relation):
-            raise OntokbError(f"the pairs are of {', '.join(named[:20])}. Choose with --relation")
+            cause = f"the pairs' relations are {', '.join(named[:10])}. Choose one with --relation"
+            raise OntokbError(f"{cause}, or head the columns subject and object")
         return table.filter(relation=edge_type).drop("relation"), edge_type
 
     def _stated(self, reference: str, text: Text) -> pl.DataFrame:

@@ -150,13 +150,13 @@ class Study:
         scored = shared.group_by("probe", "pattern").agg(score=score)
         return scored.sort("score", "probe", "pattern", descending=[True, False, False])
 
-    def trusted(self) -> pl.Expr:
+    def trusted(self, margin: float = 0) -> pl.Expr:
         """Of a profile: whether the seeds vouch for the pattern."""
         return (
             ~pl.col("generic")
             & (pl.col("seeds") >= min(self.settings.min_seeds, self.seeds.height))
             & (pl.col("seeds") >= (_CHANCE * pl.col("seeds").max()).clip(0, 5))
-            & (pl.col("reliability") >= self.settings.min_reliability)
+            & (pl.col("reliability") >= self.settings.min_reliability + margin)
         )
 
     def accept(self, ranked: pl.DataFrame, eligible: pl.Expr) -> pl.DataFrame:

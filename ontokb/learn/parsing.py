@@ -11,7 +11,7 @@ import polars as pl
 
 from ontokb.core.errors import OntokbError
 from ontokb.learn.text import Text
-from ontokb.text.corpus import shard_file, write
+from ontokb.text.corpus import shard_file, unpack, write
 from ontokb.text.shard import Shard
 
 if TYPE_CHECKING:
@@ -32,13 +32,14 @@ def trees(text: Text) -> pl.DataFrame:
     parser = cache(lambda: _parser(text.model))
     parts = []
     with text.progress.step("Parsing", len(text.shard.word), "tokens") as advance:
-        for name, shard in text.shards.items():
+        for name in text.shard_ids:
             if (file := kb_folder / "parses" / f"{name}.parquet").exists():
-                advance(len(shard.word))
+                parts.append(pl.read_parquet(file, glob=False))
+                advance(parts[-1].height)
             else:
-                _parsed(shard, parser(), advance).write_parquet(content := BytesIO())
+                parts.append(_parsed(unpack(shard_file(kb_folder, name)), parser(), advance))
+                parts[-1].write_parquet(content := BytesIO())
                 write(file, content.getvalue())
-            parts.append(pl.read_parquet(file, glob=False))
     return pl.concat(parts)
 
 

@@ -14,7 +14,7 @@ class Settings(NamedTuple):
     """Whether a pattern may hold a noun."""
     min_seeds: int = 2
     """How many pairs a pattern must join to be accepted."""
-    min_reliability: float = 0.35
+    min_reliability: float = 0.25
     accept: int = 20
     """The most patterns to accept."""
     rounds: int = 3

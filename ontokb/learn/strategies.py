@@ -5,7 +5,7 @@ from collections.abc import Callable
 import polars as pl
 
 from ontokb.learn.framework import SEEDS, Outcome, Study
-from ontokb.learn.links import lowered, mirrored, swapped
+from ontokb.learn.links import lowered, mirrored, swapped, wording
 from ontokb.learn.spaces import pair_feature
 from ontokb.learn.text import PAIR
 
@@ -14,6 +14,8 @@ Guard = Callable[[Study, pl.DataFrame], pl.DataFrame]
 
 _PROMOTED = 100
 """How many pairs each round adds to those known."""
+_MARGIN = 0.1
+"""How much more reliability bootstrapping asks of a pattern, since its mistakes multiply."""
 _CLASSES = 50
 _CLASS_SIZE = 10
 _SCORE = pl.col("score")
@@ -40,10 +42,12 @@ def iterative(study: Study, rating: Callable[[], pl.Expr], guard: Guard | None =
             # Only a pair that is stated again can lead to another pattern.
             promoted = lowered(pairs).sort(pl.col("mentions") == 1, maintain_order=True)
             promoted = promoted.select(*PAIR, _SCORE / _SCORE.max().clip(1e-9))
-            known = pl.concat([known, promoted.join(known, PAIR, how="anti").head(_PROMOTED)])
+            fresh = promoted.join(known, PAIR, how="anti", maintain_order="left")
+            known = pl.concat([known, fresh.head(_PROMOTED)])
             ranked = _ranked(study, known)
         room = (study.settings.accept - accepted.height) // (study.settings.rounds - turn)
-        new = ranked.filter(study.trusted()).join(tried, "pattern", how="anti").head(max(room, 1))
+        untried = ranked.join(tried, "pattern", how="anti", maintain_order="left")
+        new = untried.filter(study.trusted(_MARGIN)).head(max(room, 1))
         if new.is_empty() or accepted.height >= study.settings.accept:
             break
         links = study.forms.around(new, study.relation.type)
@@ -80,6 +84,8 @@ def direct(study: Study, threshold: float = 0) -> Outcome:
     near = study.compare(probes, vectors, profile).filter(threshold < _SCORE)
     is_pivot = pl.col("probe") == pl.col("pattern")
     near = near.sort(is_pivot, descending=True, maintain_order=True)
+    # The same words the other way round are no paraphrase, so each wording counts once.
+    near = near.filter(pl.struct("probe", wording()).is_first_distinct())
     classes = near.group_by("probe", maintain_order=True).head(_CLASS_SIZE)
     best = classes.group_by("pattern", maintain_order=True).agg(_SCORE.max())
     ranked = _by_score(best.join(profile, "pattern"))

@@ -33,18 +33,19 @@ def is_article() -> pl.Expr:
     return (pl.col("pos") == "DET") & pl.col("morph").str.contains("Definite=Def")
 
 
+def _merged(corpus: Corpus, lang: str) -> tuple[list[str], Shard]:
+    named = zip(corpus.shard_ids, corpus.shards(), strict=True)
+    shards = {name: shard for name, shard in named if shard.lang == lang}
+    documents = sum(len(shard.documents) for shard in shards.values())
+    return list(shards), spliced(list(shards.values()), np.arange(documents))
+
+
 class Text:
     """The documents of a corpus in the grammar's language. Terms are sought in any letter case."""
 
     def __init__(self, corpus: Corpus, grammar: Grammar, progress: Progress = SILENT) -> None:
         self.corpus, self.grammar, self.progress = corpus, grammar, progress
-        self.shards = {
-            name: shard
-            for name, shard in zip(corpus.shard_ids, corpus.shards(), strict=True)
-            if shard.lang == grammar.lang
-        }
-        shards = list(self.shards.values())
-        self.shard = spliced(shards, np.arange(sum(len(shard.documents) for shard in shards)))
+        self.shard_ids, self.shard = _merged(corpus, grammar.lang)
         # A contraction's lemma is two words, and the preposition is the one that matters.
         lemma = pl.col("lemma").str.extract(r"\S+", 0)
         self.words = self.shard.words.with_columns(
