@@ -10,7 +10,7 @@ def test_a_huge_text_keeps_its_language():
     prose = " ".join(re.findall(r'"text": "(.*)"', corpus.read_text(encoding="utf-8"))).split()
     # The detector skips what repeats, so the text is shuffled and has invented words.
     chance = random.Random(0)
-    words = [*prose, *(chance.choice(prose) + chance.choice(prose) for _ in range(3000))]
-    text = " ".join(chance.choices(words, k=3_500_000))
+    words = [*prose, *(chance.choice(prose) + chance.choice(prose) for _ in range(20_000))]
+    text = " ".join(chance.choices(words, k=4_000_000))
     assert sift(text, "pt")[1] == []
     assert sift(text, "en")[1] == ["pt"]
