@@ -7,7 +7,6 @@ import polars as pl
 
 from benchmarks import corpora, harness
 from ontokb import KnowledgeBase
-from ontokb.extract.grammar import load_grammar
 from ontokb.learn.text import PAIR, Text
 from ontokb.text.corpus import Corpus
 from ontokb.triplesets.reading import read_triples
@@ -19,7 +18,7 @@ def seeds_in(kb: KnowledgeBase, data: Path) -> pl.DataFrame:
     """PAPEL's hypernyms that share a sentence, since a seed that the corpus lacks costs nothing."""
     file = data / "references/papel-3.5/relacoes_final_HIPERONIMIA.txt.gz"
     pairs = read_triples([file], "pt", kb.inventory).triples.edges.select(PAIR)
-    text = Text(Corpus.open(kb.folder, kb.source("pt").corpus), load_grammar("pt"))
+    text = Text(Corpus.open(kb.folder, kb.source("pt").corpus), "pt")
     return text.meetings(pairs).select(PAIR).unique().sort(PAIR).sample(SEEDS, seed=0)
 
 

@@ -18,7 +18,6 @@ import polars as pl
 from benchmarks import corpora, harness
 from ontokb import Document, KnowledgeBase
 from ontokb.evaluate.statistics import wilson
-from ontokb.extract.grammar import load_grammar
 from ontokb.kb.learning import CLASSIFYING
 from ontokb.learn import spaces
 from ontokb.learn.classifier import MODELS, Classifier
@@ -56,7 +55,7 @@ def check_table(file: Path) -> None:
 def text_of(kb: KnowledgeBase, name: str, lang: str, inputs) -> Text:
     if name not in [source.name for source in kb.sources()]:
         kb.build(inputs, lang, name=name)
-    return Text(Corpus.open(kb.folder, kb.source(name).corpus), load_grammar(lang))
+    return Text(Corpus.open(kb.folder, kb.source(name).corpus), lang)
 
 
 def semeval(data: Path) -> tuple[list[Document], pl.DataFrame]:

@@ -61,7 +61,7 @@ class Learning(Scoring):
         if not (learned.is_clustering or learned.seeds.height):
             raise OntokbError("this method needs seeds: give a file, --reference or --prototype")
         if learned.relation != UNNAMED and learned.missing.height < learned.seeds.height:
-            keep(learned.seeds, self.folder, study.text.grammar.lang, learned.relation)
+            keep(learned.seeds, self.folder, study.text.lang, learned.relation)
         return learned
 
     def compare_learners(
@@ -112,7 +112,7 @@ class Learning(Scoring):
                 raise OntokbError("each seed needs a relation: use subject, relation, object rows")
         elif material.reference:
             known = self._stated(material.reference, text)
-        elif tables := kept(self.folder, text.grammar.lang):
+        elif tables := kept(self.folder, text.lang):
             known = pl.concat(tables)
         else:
             raise OntokbError("no relation is known. Run `ontokb learn`, or give --seeds")
@@ -146,7 +146,7 @@ class Learning(Scoring):
         if seeds is None and reference and relation and not material.prototypes:
             given = self._stated(reference, text).filter(relation=edge_type).select(PAIR)
             if given.is_empty():
-                raise OntokbError(f"'{reference}' has no {edge_type} in {text.grammar.lang}")
+                raise OntokbError(f"'{reference}' has no {edge_type} in {text.lang}")
         turn = str.maketrans("XY", "YX" if is_turned else "XY")
         prototypes = tuple(read_pattern(each, text).translate(turn) for each in material.prototypes)
         study = Study(
@@ -170,12 +170,11 @@ class Learning(Scoring):
         return table.filter(relation=edge_type).drop("relation"), edge_type
 
     def _stated(self, reference: str, text: Text) -> pl.DataFrame:
-        lang = text.grammar.lang
+        lang = text.lang
         edges = self._edges_of(reference).filter(subject_lang=lang, object_lang=lang)
         return edges.select("subject", "object", "relation")
 
     def _text(self, material: Material) -> Text:
-        from ontokb.extract.grammar import load_grammar
         from ontokb.learn.text import Text
         from ontokb.text.corpus import Corpus
 
@@ -184,7 +183,7 @@ class Learning(Scoring):
         if (lang := material.lang or source.lang) not in corpus.models:
             langs = ", ".join(sorted(corpus.models))
             raise OntokbError(f"'{source.name}' is in {langs}. Choose with --lang")
-        return Text(corpus, load_grammar(lang, material.grammars), self.progress)
+        return Text(corpus, lang, material.grammars, self.progress)
 
 
 def _pairs(pairs: Pairs) -> pl.DataFrame:

@@ -15,6 +15,8 @@ from ontokb.learn.surface import Surface
 from ontokb.learn.text import PAIR, Text
 
 _SHOWN = 3
+_MOST_SOUGHT, _MOST_LEARNED = 5000, 500
+"""Seeds of each relation. A whole dictionary's would cost minutes."""
 _BACKWARD = "<"
 """Marks the label of a relation that runs from the second term to the first."""
 
@@ -61,6 +63,10 @@ MODELS: dict[str, Callable[[Surface, Text, pl.DataFrame], Model]] = {
 }
 
 
+def _at_most(count: int, seeds: pl.DataFrame) -> pl.DataFrame:
+    return seeds.filter(pl.int_range(pl.len()).shuffle(seed=0).over("label") < count)
+
+
 class Classifier:
     """Trained on `subject`, `relation`, `object` rows, each of which teaches both directions."""
 
@@ -76,7 +82,10 @@ class Classifier:
             raise OntokbError(f"there is no classifier {method!r}. Choose {', '.join(MODELS)}")
         self._forms, self._symmetric = Surface(text, settings), sorted(symmetric)
         seeds = lowered(seeds).select(*PAIR, label="relation").unique(maintain_order=True)
-        links = self._forms.between(seeds).join(seeds, PAIR, maintain_order="left")
+        seeds = _at_most(_MOST_SOUGHT, seeds)
+        links = self._forms.between(seeds)
+        joined = seeds.join(links, PAIR, how="semi", maintain_order="left")
+        links = links.join(_at_most(_MOST_LEARNED, joined), PAIR, maintain_order="left")
         if links.is_empty():
             raise OntokbError("no pattern of this corpus joins any seed, so nothing can be learned")
         for relation in sorted(set(seeds["label"]) - set(links["label"])):

@@ -144,7 +144,7 @@ def _examples(text: Text, rules: list[Rule], sentences: list[list[int]]) -> dict
         for sentence in sorted(map(text.quote, own[: 10 * _TRIED]), key=len)[:_TRIED]
     ]
     # Alone, a sentence may be tagged and cited otherwise than in its document.
-    annotator = Annotator(text.grammar.lang, text.grammar.model, text.progress)
+    annotator = Annotator(text.lang, text.grammar.model, text.progress)
     shard = annotator.annotate([Document(str(i), case[1]) for i, case in enumerate(cases)])
     ids = {rule.id for rule in rules}
     others = [each for each in text.grammar.statements if each.id not in ids]

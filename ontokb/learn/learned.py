@@ -108,7 +108,7 @@ class Learned:
 
     def write_grammar(self, path: str | PathLike[str], *, overwrite: bool = False) -> Path:
         """Write the accepted patterns to a `.grammar` file, or to one in a folder of grammars."""
-        path, lang = Path(path), self.study.text.grammar.lang
+        path, lang = Path(path), self.study.text.lang
         if path.suffix != SUFFIX:
             path = path / lang / f"{stem(self.relation)}{SUFFIX}"
         if self.relation == UNNAMED:

@@ -1,11 +1,13 @@
 """Logistic regression that backs off from whole patterns to their parts, and to the terms."""
 
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy import optimize, sparse, special
+from threadpoolctl import threadpool_limits
 
 from ontokb.learn.links import mirrored
 from ontokb.learn.surface import Surface
@@ -17,6 +19,7 @@ NO_RELATION = ""
 Matrix = NDArray[np.float64]
 _PENALTY = 0.1
 _VECTOR_WEIGHT = 0.7
+_MOST_WEIGHTS = 200_000
 _BACKGROUND = 1000
 _BACKGROUND_WEIGHT = 0.25
 """How much the random pairs count together, beside one label's examples."""
@@ -37,9 +40,11 @@ class Linear:
         chance = forms.sample(_BACKGROUND).join(examples, PAIR, how="anti", maintain_order="left")
         chance = pl.concat([chance, mirrored(chance)]).with_columns(label=pl.lit(NO_RELATION))
         links = pl.concat([examples, chance])
-        known = dict.fromkeys(part for pattern in links["pattern"] for part in parts(pattern))
-        self._columns = {part: column for column, part in enumerate(known)}
         self._labels = sorted(set(links["label"]))
+        stated = links.unique([*PAIR, "pattern"], maintain_order=True)["pattern"]
+        counts = Counter(part for pattern in stated for part in parts(pattern))
+        commonest = counts.most_common(_MOST_WEIGHTS // len(self._labels))
+        self._columns = {part: column for column, (part, _) in enumerate(commonest)}
         pairs, shares, _, patterns = self._tabulated(links, [*PAIR, "label"])
         labels = np.searchsorted(self._labels, pairs["label"].to_list())
         is_chance = (pairs["label"] == NO_RELATION).to_numpy()
@@ -118,9 +123,11 @@ def _fitted(
         slope = np.vstack([sparse_part.T @ errors, dense_part.T @ errors]) + _PENALTY * model
         return _PENALTY / 2 * flat @ flat - weights @ (logs * truth).sum(axis=1), slope.ravel()
 
-    options = {"maxiter": 100, "ftol": 1e-5}
-    found = optimize.minimize(
-        loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=options
-    )
+    options = {"maxiter": 100, "ftol": 1e-5, "maxcor": 5}
+    # The products are small, so threads would spend their time waiting for each other.
+    with threadpool_limits(1):
+        found = optimize.minimize(
+            loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=options
+        )
     model: Matrix = found.x.reshape(shape)
     return model

@@ -27,7 +27,7 @@ def senses(links: pl.DataFrame, study: Study) -> pl.DataFrame:
             word, words[places[-1]] = words[places[-1]], "_"
             rows.append((pattern, " ".join(words), word))
     keyed = pl.DataFrame(rows, dict.fromkeys(("pattern", "slot", "lemma"), pl.String), orient="row")
-    members, above = _synsets(study.reference, study.text.grammar.lang)
+    members, above = _synsets(study.reference, study.text.lang)
     levels = [keyed.join(members, on="lemma").select("pattern", "slot", feature="synset", weight=0)]
     for step in range(1, _STEPS + 1):
         higher = levels[-1].join(above, left_on="feature", right_on="object")

@@ -73,11 +73,8 @@ class Surface:
 
     def sample(self, count: int) -> pl.DataFrame:
         """Links drawn at random: what joins two nouns for no particular reason."""
-        total = sum(gaps.height for gaps in self._gaps_by_width())
-        share = min(1, count / max(total, 1))
-        return self._links(
-            pl.concat(g.sample(fraction=share, seed=0) for g in self._gaps_by_width())
-        )
+        gaps = pl.concat(self._gaps_by_width())
+        return self._links(gaps.sample(min(count, gaps.height), seed=0))
 
     def census(self, patterns: pl.Series, pairs: pl.DataFrame) -> pl.DataFrame:
         coded = self._coded(patterns)

@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ontokb.core.progress import SILENT, Progress
-from ontokb.extract.grammar import Grammar
+from ontokb.extract.grammar import Grammar, load_grammar
 from ontokb.text.arrays import Integers, offsets, runs
 from ontokb.text.corpus import Corpus
 from ontokb.text.lexicon import Lexicon
@@ -41,11 +41,13 @@ def _merged(corpus: Corpus, lang: str) -> tuple[list[str], Shard]:
 
 
 class Text:
-    """The documents of a corpus in the grammar's language. Terms are sought in any letter case."""
+    """The documents of a corpus in one language. Terms are sought in any letter case."""
 
-    def __init__(self, corpus: Corpus, grammar: Grammar, progress: Progress = SILENT) -> None:
-        self.corpus, self.grammar, self.progress = corpus, grammar, progress
-        self.shard_ids, self.shard = _merged(corpus, grammar.lang)
+    def __init__(
+        self, corpus: Corpus, lang: str, grammars: Path | None = None, progress: Progress = SILENT
+    ) -> None:
+        self.corpus, self.lang, self.progress, self._grammars = corpus, lang, progress, grammars
+        self.shard_ids, self.shard = _merged(corpus, lang)
         # A contraction's lemma is two words, and the preposition is the one that matters.
         lemma = pl.col("lemma").str.extract(r"\S+", 0)
         self.words = self.shard.words.with_columns(
@@ -56,8 +58,12 @@ class Text:
         self._found = _OCCURRENCES.to_frame()
 
     @cached_property
+    def grammar(self) -> Grammar:
+        return load_grammar(self.lang, self._grammars)
+
+    @cached_property
     def model(self) -> Path:
-        return locate(self.corpus.models[self.grammar.lang], self.progress)
+        return locate(self.corpus.models[self.lang], self.progress)
 
     @cached_property
     def lexicon(self) -> Lexicon:
