@@ -1,5 +1,6 @@
 """A term's citation form: a singular head, modifiers that agree, and capitals only for names."""
 
+from bisect import bisect_left
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ from ontokb.text.lexicon import Lexicon
 _NEARBY = 4000
 """How far, in characters, to look for the way that a document writes a word."""
 _OPENERS = frozenset("\"'“‘«([—–-:•*")
-_TESTS = ("named_class", "proper_word", "singular_determiner", "plural_determiner")
+_CASE_TESTS = ("named_class", "proper_word", "common_word")
+_NUMBER_TESTS = ("singular_determiner", "plural_determiner", "plural_noun")
 
 
 class Term(NamedTuple):
@@ -30,8 +32,8 @@ class Citer:
     def __init__(self, grammar: Grammar, lexicon: Lexicon) -> None:
         self._language, self._rank = grammar.language, lexicon.rank
         self._singular = Singulars(grammar.language, lexicon).of
-        self.tests = tuple(map(grammar.test, _TESTS))
-        self._named, self._proper, self._one, self._many = self.tests
+        self.tests = tuple(map(grammar.test, _CASE_TESTS + _NUMBER_TESTS))
+        self._named, self._proper, self._common, self._one, self._many, self._plural = self.tests
 
     def names_its_members(self, text: Encoded, hypernym: Capture) -> bool:
         return text.passes(self.head(text, hypernym), self._named)
@@ -66,7 +68,8 @@ class Citer:
                 self._settle_case(text, sentence, capture, forms)
             pos = "NOUN" if kind == "noun" or not forms[head][0].isupper() else "PROPN"
             if pos == "NOUN" and (shown := self.plural_before(text, sentence, first)) is not False:
-                plural = shown or "Number=Plur" in text.morphs[words[head]]
+                tagged = "Number=Plur" in text.morphs[words[head]]
+                plural = shown or tagged or text.passes(first + head, self._plural)
                 self._make_singular(text, words, forms, head, plural)
         start, end = text.start, text.end
         lemma = forms[0]
@@ -82,10 +85,17 @@ class Citer:
             return None
         if not named and " ".join(words)[1:].islower():
             lower = self._written_lower(text, sentence, written)
-            if self._usually_lower(words[0]) if lower is None else lower:
+            if lower is None:
+                lower = self._common_title(text, sentence) or self._usually_lower(words[0])
+            if lower:
                 words[0] = words[0].lower()
         head = words[0 if self._language.head_first else -1]
         return Term(" ".join(words), "NOUN" if words[0].islower() else "PROPN", head, written)
+
+    def _common_title(self, text: Encoded, sentence: int) -> bool:
+        """Whether the document opens with its title, and that with a word that is never a name."""
+        first = text.bounds[bisect_left(text.doc, text.doc[sentence])]
+        return first in text.in_title and text.passes(first, self._common)
 
     def _infinitive(self, text: Encoded, word: int) -> str:
         infinitive = "VerbForm=Inf" in text.morphs[word]
@@ -114,6 +124,11 @@ class Citer:
         if self._language.modifiers_agree:
             for at, word in enumerate(words):
                 if text.pos[word] == "ADP" or forms[at] in self._language.linking_words:
+                    # In `navios de guerra britânicos` the adjective can only be the head's.
+                    plurals = [w for w in words[at + 1 :] if "Number=Plur" in text.morphs[w]]
+                    trailing = plurals == words[-1:] and text.pos[words[-2]] == "NOUN"
+                    if trailing and text.pos[words[-1]] == "ADJ" and forms[head] != written:
+                        forms[-1] = singular(len(words) - 1, True)
                     break
                 plural = "Number=Plur" in text.morphs[word]
                 if at != head and (forms[head] != written or (plural and text.pos[word] == "ADJ")):
@@ -141,7 +156,7 @@ class Citer:
             elif (usual := self._usually_lower(forms[0])) is not None:
                 lower = usual
             else:
-                lower = opens and text.pos[word] != "PROPN"
+                lower = opens and (text.pos[word] != "PROPN" or text.passes(first, self._common))
         if lower:
             forms[0] = forms[0].lower()
 
