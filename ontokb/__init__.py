@@ -6,8 +6,10 @@ from ontokb.core.progress import Progress
 from ontokb.core.sources import Page, Selection, Source
 from ontokb.graph.edges import Edge, Term
 from ontokb.kb import KnowledgeBase
+from ontokb.kb.learning import Material
 from ontokb.kb.reviewing import Judgement, Sampling
 from ontokb.kb.scoring import Counting, Wiki
+from ontokb.learn.settings import Settings
 
 __all__ = [
     "Counting",
@@ -15,11 +17,13 @@ __all__ = [
     "Edge",
     "Judgement",
     "KnowledgeBase",
+    "Material",
     "OntokbError",
     "Page",
     "Progress",
     "Sampling",
     "Selection",
+    "Settings",
     "Source",
     "Term",
     "Wiki",

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -35,14 +36,15 @@ def demo(tmp_path_factory):
     "page", [p for p in PAGES if BLOCK.search(text_of(p))], ids=lambda p: p.name
 )
 def test_a_page_runs(page, demo, tmp_path):
-    """Its Python blocks are one program, run after its shell blocks."""
+    """Its blocks run in order, and neighbours in one language are one program."""
     folder = shutil.copytree(demo, tmp_path / "demo")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     blocks = BLOCK.findall(text_of(page))
-    for language, runner in {"sh": ["bash", "-ec"], "python": [sys.executable, "-c"]}.items():
-        program = "\n".join(code for kind, code in blocks if kind == language)
+    runners = {"sh": ["bash", "-ec"], "python": [sys.executable, "-c"]}
+    for language, run in groupby(blocks, lambda block: block[0]):
+        program = "\n".join(code for _, code in run)
         done = subprocess.run(
-            [*runner, program],
+            [*runners[language], program],
             cwd=folder,
             env=os.environ | {"PATH": path},
             stdin=subprocess.DEVNULL,

@@ -1,11 +1,13 @@
-"""Train the confidence model on the labelled samples, and report on their test split.
+"""Train the confidence model on the labelled samples, and report on documents that it never saw.
 
-Each corpus that a file of labels names is built, and its edges are joined to the labels. The model
-is fitted to the `train` rows alone. With `--write` it becomes the shipped default.
+Each corpus that a file of labels names is built, and its edges are joined to the labels. The
+documents fall in five folds, and each `test` row is rated by a model fitted to the other folds.
+`train` rows are fitted but not reported, and count for less: the grammars were tuned on them, so
+their commonest errors are gone. With `--write`, a fit to all the rows becomes the shipped default.
 """
 
+import zlib
 from argparse import Namespace
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +18,7 @@ from benchmarks import harness
 from ontokb.core.sources import DEFAULT_THRESHOLD
 from ontokb.core.terms import normalised
 from ontokb.core.triples import oriented
-from ontokb.evaluate.calibration import cross_validated, labelled
+from ontokb.evaluate.calibration import labelled
 from ontokb.evaluate.statistics import calibration_error, pearson, roc_area, weighted_share
 from ontokb.files.tables import Columns, read_table
 from ontokb.kb import KnowledgeBase
@@ -28,8 +30,9 @@ from ontokb.score.scoring import Scorer
 from ontokb.text.corpus import Corpus
 
 TRIPLE = ["subject", "relation", "object"]
-COLUMNS = Columns(required=(*TRIPLE, "label", "corpus", "split"))
-SPREADS = (0.5, 1, 1.5, 2.5)
+COLUMNS = Columns(required=("doc", *TRIPLE, "label", "corpus", "split"))
+FOLDS = 5
+TUNED_WEIGHT = 0.3
 COSTA = {"HYPERNYM_OF": 0.66, "PART_OF": 0.38, "PURPOSE_OF": 0.24}
 
 
@@ -41,20 +44,27 @@ def main() -> None:
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch, KnowledgeBase(arguments.kb or scratch) as kb:
         labels, population = gather(kb, arguments)
-    train, test = (labels.take((labels.rows["split"] == s).to_numpy()) for s in ("train", "test"))
-    if not len(train.values) or not len(test.values):
-        raise SystemExit("both splits need labels of triples that are still extracted")
-    spread = min(SPREADS, key=partial(cross_validated_loss, train))
     counts = ", ".join(
-        f"{n:,} {lang}" for lang, n in train.rows["lang"].value_counts().sort("lang").rows()
+        f"{n:,} {lang}" for lang, n in labels.rows["lang"].value_counts().sort("lang").rows()
     )
     about = f"Fitted by benchmarks/quality/confidence.py to model-labelled triples: {counts}."
-    model = fit(Model.prior(), train, spread=spread).model_copy(update={"about": about})
-    print(f"\n{about} Spread {spread}, chosen by cross-validation.")
+    model = fit(Model.prior(), labels).model_copy(update={"about": about})
+    print(f"\n{about}")
     if arguments.write:
         model.save(arguments.write)
-    report(model, test, population)
-    ablate(train, test, spread)
+    report(held_out(labels), population.rows.with_columns(confidence=model.confidence(population)))
+    ablate(labels)
+
+
+def held_out(labels: Examples) -> pl.DataFrame:
+    """The `test` rows, each with a confidence from a model that never saw its document."""
+    # Halved, since the lowest bit of this checksum is what splits train from test.
+    folds = np.array([zlib.crc32(doc.encode()) // 2 % FOLDS for doc in labels.rows["doc"]])
+    confidence = np.empty(len(folds))
+    for fold in range(FOLDS):
+        model = fit(Model.prior(), labels.take(folds != fold))
+        confidence[folds == fold] = model.confidence(labels.take(folds == fold))
+    return labels.rows.with_columns(confidence=confidence).filter(split="test")
 
 
 def gather(kb: KnowledgeBase, arguments: Namespace) -> tuple[Examples, Examples]:
@@ -88,8 +98,10 @@ def read_labels(file: Path, symmetric: frozenset[str]) -> pl.DataFrame:
         oriented(table, symmetric)
         .filter(trained | ~trained.any().over(TRIPLE))
         .unique([*TRIPLE, "corpus"], keep="last", maintain_order=True)
-        .select(*TRIPLE, "corpus", "split", right=(label == 3).cast(pl.Float64), grade=label / 3)
-        .with_columns(weight=1.0, coverage=1.0)
+        .select(
+            *TRIPLE, "doc", "corpus", "split", right=(label == 3).cast(pl.Float64), grade=label / 3
+        )
+        .with_columns(weight=pl.when(trained).then(TUNED_WEIGHT).otherwise(1.0), coverage=1.0)
     )
 
 
@@ -97,16 +109,9 @@ def log_loss(confidence: np.ndarray, right: np.ndarray) -> float:
     return float(-np.log(np.where(right == 1, confidence, 1 - confidence).clip(1e-4)).mean())
 
 
-def cross_validated_loss(train: Examples, spread: float) -> float:
-    unseen = cross_validated(train, partial(fit, Model.prior(), spread=spread))
-    return log_loss(unseen, train.rows["right"].to_numpy())
-
-
-def report(model: Model, test: Examples, population: Examples) -> None:
+def report(rows: pl.DataFrame, everything: pl.DataFrame) -> None:
     """A labelled triple stands for its share of the triples of its corpus and stratum."""
     cell = ["corpus", "stratum"]
-    everything = population.rows.with_columns(confidence=model.confidence(population))
-    rows = test.rows.with_columns(confidence=model.confidence(test))
     rows = rows.join(everything.group_by(cell).len("size"), cell)
     rows = rows.with_columns(weight=pl.col("size") / pl.len().over(cell))
     covered = everything.join(rows, cell, how="semi")
@@ -142,15 +147,14 @@ def figures(rows: pl.DataFrame, of_all: float) -> str:
     return f"{len(right):6}{weighted}{interval:>18}{shown(errors[0])}{'':8}{unweighted}{ranking}"
 
 
-def ablate(train: Examples, test: Examples, spread: float) -> None:
+def ablate(labels: Examples) -> None:
     """Each group of features beside the rule's alone, and what the whole loses without it."""
     groups = feature_groups()
     owners = np.array([name for name, group in groups.items() for _ in group])
-    right, grade = test.rows["right"].to_numpy(), test.rows["grade"].to_numpy()
 
     def tried(kept: np.ndarray) -> str:
-        model = fit(Model.prior(), Examples(train.rows, train.values * kept), spread=spread)
-        confidence = model.confidence(Examples(test.rows, test.values * kept))
+        rows = held_out(Examples(labels.rows, labels.values * kept))
+        confidence, right, grade = (rows[n].to_numpy() for n in ("confidence", "right", "grade"))
         return shown(
             roc_area(confidence, right == 1),
             pearson(confidence, grade),

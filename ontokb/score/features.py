@@ -183,14 +183,11 @@ def _sentence(lists: WordLists) -> Iterator[Feature]:
     between, sentence = pl.col("between"), pl.col("sentence")
     gap = (between.str.len_chars().clip(12) / 12).log()
     length = (sentence.str.len_chars().clip(120) / 120).log()
+    lead = sentence.str.starts_with(pl.col("opening"))
     clause = between.str.contains(f" {any_of(lists.relatives)} ")
     for name, value, prior, says in (
-        (
-            "lead",
-            sentence.str.starts_with(pl.col("opening")),
-            0.3,
-            "stated in a document's first sentence",
-        ),
+        ("lead", lead, 0.3, "stated in a document's first sentence"),
+        ("plain", lead & (sentence.str.len_chars() <= 100), 1, "stated in a short, plain sentence"),
         ("gap", gap, -0.15, "the terms are far apart"),
         ("commas", between.str.count_matches("[,;]").clip(0, 3) / 2, -0.1, "commas part the terms"),
         ("clause", clause, -0.1, "a relative clause parts the terms"),

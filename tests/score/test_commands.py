@@ -84,33 +84,25 @@ def test_similar(data):
         run(data, "similar", "xyz")
 
 
-def test_retraining_learns_from_the_train_split_alone(data, tmp_path, monkeypatch, capsys):
+def test_retraining_reports_each_document_by_a_model_that_never_saw_it(data, tmp_path, monkeypatch):
     with KnowledgeBase(data / "kb") as kb:
-        triples = kb._edges_of("text").select("subject", "relation", "object").with_row_index()
-    trained = pl.col("index") % 3 > 0
-    labels = triples.with_columns(
-        split=pl.when(trained).then(pl.lit("train")).otherwise(pl.lit("test")),
-        corpus=pl.lit("text.jsonl"),
+        triples = kb._edges_of("text").select("doc", "subject", "relation", "object")
+    labels = triples.with_columns(split=pl.lit("test"), corpus=pl.lit("text.jsonl"))
+    own = pl.col("doc") == labels["doc"][0]
+    words = [data, "--labels", tmp_path, "--kb", tmp_path / "kb", "--write", tmp_path / "m.json"]
+    monkeypatch.setattr(sys, "argv", ["confidence", *map(str, words)])
+    reported, models, report = [], [], confidence.report
+    monkeypatch.setattr(
+        confidence, "report", lambda *both: reported.append(both[0]) or report(*both)
     )
-    models = []
-    for in_test in (0, 3):
-        label = pl.when(trained).then(0).otherwise(in_test)
-        labels.with_columns(label=label).write_csv(tmp_path / "pt.tsv", separator="\t")
-        words = [
-            data,
-            "--labels",
-            tmp_path,
-            "--kb",
-            tmp_path / "kb",
-            "--write",
-            tmp_path / "m.json",
-        ]
-        monkeypatch.setattr(sys, "argv", ["confidence", *map(str, words)])
+    for label in (0, 3):
+        relabelled = labels.with_columns(label=pl.when(own).then(label).otherwise(0))
+        relabelled.write_csv(tmp_path / "pt.tsv", separator="\t")
         confidence.main()
         models.append(Model.load(tmp_path / "m.json"))
-    assert models[0] == models[1]
-    assert models[0].weights["all"]["constant"] < Model.prior().weights["all"]["constant"]
-    assert "pattern-extracted" in capsys.readouterr().out
+    assert reported[0].filter(own)["confidence"].equals(reported[1].filter(own)["confidence"])
+    assert not reported[0]["confidence"].equals(reported[1]["confidence"])
+    assert models[0].weights["all"]["constant"] < models[1].weights["all"]["constant"]
 
 
 def test_vector_similarity_is_the_cosine_of_the_content_words():

@@ -70,6 +70,7 @@ def test_a_hub_is_paged_in_its_entry_and_in_the_taxonomy(page, tmp_path):
         page.wait_for_url("**/taxonomy")
         page.locator("summary", has_text="raiz").press("Enter")
         page.get_by_role("button", name="More").click()
+        expect(page.locator("#tree .word")).to_have_count(61)  # Their arrival moves the focus.
         page.locator("summary", has_text="t00").press("Enter")
         expect(page.locator("#tree .word")).to_have_count(62)
         expect(page.get_by_text(MARKUP)).to_be_visible()
