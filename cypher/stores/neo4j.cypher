@@ -29,6 +29,9 @@ CREATE (:Ontokb {id: $load, load: $load, open: true})
 // name: fence
 MATCH (n:Ontokb {id: $load}) SET n.busy = true RETURN n.open AS open
 
+// name: count_terms
+MATCH (t:Term) RETURN count(t) AS terms
+
 // name: find_terms
 UNWIND range(0, size($lemma) - 1) AS i
 OPTIONAL MATCH (t:Term {lemma: $lemma[i]}) USING INDEX t:Term(lemma)
@@ -70,11 +73,11 @@ WITH s WHERE NOT EXISTS { (s)--() } DELETE s
 // name: sweep
 MATCH (n:Ontokb) WHERE n.id IN $loads SET n.open = false;
 MATCH ()-[r]->() WHERE r.load IN $loads
-CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS;
+CALL (r) { DELETE r } IN TRANSACTIONS OF 4000 ROWS;
 MATCH (s:Synset) WHERE s.load IN $loads
-CALL (s) { REMOVE s.load WITH s WHERE NOT EXISTS { (s)--() } DELETE s } IN TRANSACTIONS OF 20000 ROWS;
+CALL (s) { REMOVE s.load WITH s WHERE NOT EXISTS { (s)--() } DELETE s } IN TRANSACTIONS OF 4000 ROWS;
 MATCH (t:Term) WHERE NOT EXISTS { (t)--() } AND t.ontokb_key IS NOT NULL
-CALL (t) { DELETE t } IN TRANSACTIONS OF 20000 ROWS;
+CALL (t) { DELETE t } IN TRANSACTIONS OF 4000 ROWS;
 MATCH (n:Ontokb) WHERE n.id IN $loads DELETE n
 
 // A row for each term, since the driver is slow with many small rows.

@@ -1,6 +1,7 @@
 """A source against a reference, by `cypher/stores/compare.cypher`."""
 
 from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 
 import polars as pl
@@ -40,17 +41,21 @@ class Comparer:
         }
 
     def counts(self) -> Comparison:
+        # Neo4j gives each query one processor.
+        with ThreadPoolExecutor(1) as aside:
+            covered = aside.submit(self._rows, "covered")
+            related = self._rows("related", listed=False)
+            entailed = self._entailed(related).height
         counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for row in self._rows("covered"):
+        for row in covered.result():
             counts[row["relation"]][row["class"].replace("both", "C3")] += row["triples"]
-        related = self._rows("related", listed=False)
         for row in related:
             count, triples = counts[row["relation"]], row["triples"]
             count[row["class"]] += triples
             count["C3"] -= triples
             count["contradicted"] += triples * row["contradicted"]
         if _CHAINED in counts:
-            counts[_CHAINED]["entailed"] = self._entailed(related).height
+            counts[_CHAINED]["entailed"] = entailed
         wanted = self._selection.relations or counts
         relations = {name: Counts(**count) for name, count in counts.items() if name in wanted}
         ordered = dict(sorted(relations.items(), key=lambda item: (-item[1].triples, item[0])))

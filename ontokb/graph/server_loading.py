@@ -1,6 +1,8 @@
 """Bulk loading of Neo4j, in batches that fit its heap."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import neo4j
@@ -14,7 +16,8 @@ from ontokb.graph.connection import Connection
 from ontokb.graph.statements import statements
 from ontokb.graph.tables import by_relation
 
-_BATCH = 20_000
+# Bigger batches outlive the server's young heap, and cost it more in collecting than they save.
+_BATCH = 4000
 
 
 def fence(transaction: neo4j.Transaction, load: Load) -> None:
@@ -29,9 +32,17 @@ class Loader:
     def __init__(self, connection: Connection, load: Load, advance: Callable[[int], None]) -> None:
         self._connection, self._load, self._advance = connection, load, advance
         self._statements = statements("neo4j")
+        # One prepares a batch while the other commits. The fence makes them commit in turn.
+        self._writers = ThreadPoolExecutor(2)
 
     def write(self, triples: TripleSet, terms: pl.DataFrame) -> None:
-        terms = terms.with_columns(node=self._nodes("find_terms", terms.drop("ontokb_key")))
+        try:
+            self._write(triples, terms)
+        finally:
+            self._writers.shutdown(cancel_futures=True)
+
+    def _write(self, triples: TripleSet, terms: pl.DataFrame) -> None:
+        terms = terms.with_columns(node=self._find(terms))
         known, new = terms.filter(pl.col("node") != ""), terms.filter(node="").drop("node")
         terms = pl.concat([known, new.with_columns(node=self._nodes("create_terms", new))])
         edges = triples.edges
@@ -58,9 +69,16 @@ class Loader:
         links = net.links.select(synset("subject", "from"), synset("object", "to"), "relation")
         self._edges("SYNSET_LINK", links)
 
+    def _find(self, terms: pl.DataFrame) -> pl.Series:
+        """Each term's node, or the empty string."""
+        if self._connection.rows(self._statements["count_terms"], {})[0]["terms"]:
+            return self._nodes("find_terms", terms.drop("ontokb_key"))
+        return pl.repeat("", terms.height, eager=True)
+
     def _nodes(self, statement: str, rows: pl.DataFrame) -> pl.Series:
-        batches = self._batches(self._statements[statement], rows, {})
-        return pl.Series([node for _, nodes in batches for node in nodes], dtype=pl.String)
+        write = partial(self._commit, self._statements[statement], {})
+        batches = self._writers.map(write, rows.iter_slices(_BATCH))
+        return pl.Series([node for nodes in batches for node in nodes], dtype=pl.String)
 
     def _edges(
         self, relation: str, rows: pl.DataFrame, advance: Callable[[int], None] | None = None
@@ -72,22 +90,25 @@ class Loader:
         properties = ", ".join(["source: $source", "load: $load", *values])
         text = self._statements["create_edges"].replace("<properties>", properties)
         constants = common.row(0, named=True) if common.width else {}
-        varying = rows.drop(common.columns)
-        for size, created in self._batches(text.replace("<type>", relation), varying, constants):
-            if created != size:
+        write = partial(self._commit, text.replace("<type>", relation), constants)
+        batches = list(rows.drop(common.columns).iter_slices(_BATCH))
+        for batch, created in zip(batches, self._writers.map(write, batches), strict=True):
+            if created != batch.height:
                 raise OntokbError("terms were deleted from Neo4j during the load. Try again.")
             if advance:
-                advance(size)
+                advance(created)
 
-    def _batches(
-        self, query: str, rows: pl.DataFrame, constants: dict[str, Any]
-    ) -> Iterator[tuple[int, Any]]:
-        """Each batch's size and result."""
-        constants = constants | {"source": self._load.source.name, "load": self._load.id}
+    def _commit(self, query: str, constants: dict[str, Any], batch: pl.DataFrame) -> Any:
+        stamp = {"source": self._load.source.name, "load": self._load.id}
+        parameters = batch.to_dict(as_series=False) | constants | stamp
         with self._connection.session() as session:
-            for batch in rows.iter_slices(_BATCH):
-                with session.begin_transaction() as transaction:
-                    columns = batch.to_dict(as_series=False)
-                    [result] = transaction.run(query, columns | constants).value()
-                    fence(transaction, self._load)
-                yield batch.height, result
+            while True:
+                try:
+                    with session.begin_transaction() as transaction:
+                        [result] = transaction.run(query, parameters).value()
+                        fence(transaction, self._load)
+                    return result
+                except neo4j.exceptions.TransientError as error:
+                    # The server undid this batch so that the other writer could go on.
+                    if error.code != "Neo.TransientError.Transaction.DeadlockDetected":
+                        raise

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from ontokb import KnowledgeBase, OntokbError, Progress
-from tests.support.graphs import put, stored
+from tests.support.graphs import keys, put, random_edges, stored
 from tests.support.neo4j import without_server
 from tests.support.neo4j_server import NoServerError, from_maven
 from tests.support.writer import VERSIONS, assert_whole, writer
@@ -47,7 +47,8 @@ def test_a_killed_server_leaves_one_whole_version(tmp_path):
                 with writer(kb, maven.server.env) as process:
                     wait_into_a_load(process, chance)
                     maven.kill()
-                    assert b"Neo4j does not answer" in process.communicate()[1].splitlines()[-1]
+                    _, errors = process.communicate(timeout=60)
+                    assert b"Neo4j does not answer" in errors.splitlines()[-1]
                 maven.start()
                 assert_whole(kb, maven.server)
     except NoServerError as error:
@@ -131,3 +132,13 @@ def test_a_knowledge_base_of_format_1_opens(tmp_path):
         assert entry.senses[0].gloss == "gloss of 2"
         assert entry.groups[0].edges[1].properties["reasons"] == ["+ found by a reliable rule"]
         assert kb.compare("text", "net").total[:5] == (1, 0, 0, 1, 0)
+
+
+@pytest.mark.parametrize("server", ["neo4j"], indirect=True)
+def test_batches_that_contend_for_the_same_terms_each_land_once(kb, server, monkeypatch):
+    monkeypatch.setattr("ontokb.graph.server_loading._BATCH", 20)
+    for seed in range(2):
+        edges = random_edges(seed, 1500, range(seed * 20, seed * 20 + 60))
+        put(kb, "s", edges)
+        assert stored(kb, "s") == keys(edges)
+        assert server.run("MATCH ()-[r]->() RETURN count(r) AS n") == [{"n": edges.height}]
