@@ -22,6 +22,10 @@ class OntokbError(Exception):
         return f"{place}: {self.cause}" if place else self.cause
 
 
+class UnavailableError(OntokbError):
+    """The store cannot be reached, which is no fault of the question."""
+
+
 def require(module: str, extra: str, purpose: str) -> None:
     """Stop with the install command unless an extra's module is installed."""
     if find_spec(module) is None:

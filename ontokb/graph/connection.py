@@ -9,7 +9,7 @@ from typing import Any
 import neo4j
 from neo4j import exceptions, graph
 
-from ontokb.core.errors import OntokbError
+from ontokb.core.errors import OntokbError, UnavailableError
 from ontokb.graph.store import Parameters, Row, is_shown
 
 _ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?/?")
@@ -37,12 +37,12 @@ class Connection:
                 yield session
         except exceptions.AuthError:
             cause = "Neo4j refused the user or the password. Set NEO4J_USERNAME and NEO4J_PASSWORD."
-            raise OntokbError(cause, self.uri) from None
+            raise UnavailableError(cause, self.uri) from None
         except exceptions.Neo4jError as error:
             raise OntokbError(f"the query failed: {error.message}") from None
         except (exceptions.DriverError, OverflowError):
             cause = "Neo4j does not answer. Check the address, and that the server is running."
-            raise OntokbError(cause, self.uri) from None
+            raise UnavailableError(cause, self.uri) from None
 
     def rows(self, query: str, parameters: Parameters) -> list[Row]:
         with self.session(neo4j.READ_ACCESS) as session:

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from ontokb.core.errors import OntokbError
+from ontokb.core.errors import OntokbError, UnavailableError
 from ontokb.core.sources import Page, Selection, Source
 from ontokb.core.terms import normalise
 from ontokb.graph.classes import MEANINGS
@@ -92,6 +92,8 @@ def _entries(
         found = [(chosen, entry) for chosen in selections for entry in shown(chosen, part)]
         if found or shown(Selection(), Page(0)):
             return found
+    except UnavailableError:
+        raise
     except OntokbError as error:
         raise HTTPException(404, error.cause) from None
     raise HTTPException(404, f"there is no term {asked.lemma!r} in that language")

@@ -14,7 +14,7 @@ from fastapi.responses import JSONResponse, PlainTextResponse
 from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
 
-from ontokb.core.errors import OntokbError
+from ontokb.core.errors import OntokbError, UnavailableError
 from ontokb.kb import KnowledgeBase
 from ontokb.rdf.iris import checked_base
 from ontokb.rdf.sparql import LimitError, NotAcceptableError
@@ -24,7 +24,7 @@ from ontokb.service.guard import Guard
 from ontokb.service.site import Site, accepted
 from ontokb.service.templating import page
 
-_STATUS: dict[type, int] = {NotAcceptableError: 406, LimitError: 503}
+_STATUS: dict[type, int] = {NotAcceptableError: 406, LimitError: 503, UnavailableError: 503}
 _ANY_ADDRESS = ("0.0.0.0", "::")
 
 

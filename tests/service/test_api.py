@@ -7,6 +7,7 @@ from ontokb import KnowledgeBase, OntokbError
 from ontokb.evaluate.judgements import Judgements
 from ontokb.service.server import Server, Settings
 from tests.support.lexicon import AWKWARD, FULL, WIKI, edge, fill, store
+from tests.support.neo4j_server import free_port
 from tests.support.serving import serving
 
 
@@ -168,3 +169,12 @@ def test_a_folder_that_cannot_hold_the_index_still_serves_pages(tmp_path):
         assert failed.status_code == 503
         assert str(tmp_path) not in failed.text
         assert client.get("/term/pt/gato", headers={"accept": "text/html"}).status_code == 200
+
+
+def test_a_store_that_has_gone_is_no_fault_of_the_request(tmp_path):
+    kb = store(KnowledgeBase(tmp_path), "s", [edge("a", "PART_OF", "b")])
+    with serving(kb) as client:
+        kb.store = KnowledgeBase(tmp_path, neo4j=f"bolt://127.0.0.1:{free_port()}").store
+        assert [client.get(path).status_code for path in ("/api/sources", "/term/pt/a")] == [
+            503
+        ] * 2
