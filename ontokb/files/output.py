@@ -11,16 +11,11 @@ from ontokb.core.errors import OntokbError
 from ontokb.files.atomic import remove_leftovers, replacing
 
 
-def prepare(path: Path) -> None:
-    """Check that the file has a folder, and tidy up after any killed attempt to write it."""
-    if not path.parent.is_dir():
-        raise OntokbError("its folder does not exist", path)
-    remove_leftovers(path)
-
-
 @contextmanager
 def writing(path: Path) -> Iterator[BinaryIO]:
     """A stream whose bytes take the place of `path` once they are all written."""
-    prepare(path)
+    if not path.parent.is_dir():
+        raise OntokbError("its folder does not exist", path)
+    remove_leftovers(path)
     with replacing(path) as partial, xopen(partial, "wb", threads=0) as stream:
         yield stream

@@ -1,6 +1,7 @@
 """Writing CSV, TSV and xlsx, so that a spreadsheet shows each cell as it is and runs none."""
 
 from collections.abc import Iterable, Sequence
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,8 +9,7 @@ import polars as pl
 import polars.selectors as cs
 
 from ontokb.core.errors import OntokbError, require
-from ontokb.files.atomic import replacing
-from ontokb.files.output import prepare, writing
+from ontokb.files.output import writing
 from ontokb.files.streams import format_suffix
 from ontokb.files.tables import FORMULA, SUFFIXES
 
@@ -50,10 +50,10 @@ def _write_workbook(batches: Iterable[pl.DataFrame], path: Path, header: Sequenc
         sheet.write_row(0, 0, header, book.add_format({"bold": True}))
         return sheet
 
-    prepare(path)
-    with replacing(path) as partial, TemporaryDirectory() as scratch:
+    # Packed in memory, since a zip file that meets a full disk cannot be closed quietly.
+    with writing(path) as stream, TemporaryDirectory() as scratch, BytesIO() as packed:
         options = {"constant_memory": True, "tmpdir": scratch, "strings_to_formulas": False}
-        book = Workbook(partial, options | {"use_zip64": True, "nan_inf_to_errors": True})
+        book = Workbook(packed, options | {"use_zip64": True, "nan_inf_to_errors": True})
         sheet, count, line = new_sheet(), 0, 0
         for batch in batches:
             for row in batch.iter_rows():
@@ -69,4 +69,5 @@ def _write_workbook(batches: Iterable[pl.DataFrame], path: Path, header: Sequenc
             book.close()
         except FileCreateError as error:
             raise OntokbError(f"cannot write: {error.args[0].strerror}", path) from None
+        stream.write(packed.getbuffer())
     return count

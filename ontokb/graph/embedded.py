@@ -213,7 +213,9 @@ class EmbeddedStore:
                 self._sweep()
                 yield self._state()
             except (RuntimeError, ComputeError) as error:
-                cause = f"the graph could not be written, and is as it was: {error}"
+                cause = (
+                    f"the graph could not be written, and is as it was. Is the disk full? ({error})"
+                )
                 raise OntokbError(cause, self._place) from error
             finally:
                 self.close()
