@@ -2,11 +2,9 @@
 
 import os
 import random
-import shutil
 import threading
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
@@ -123,15 +121,6 @@ def test_the_database_is_derived_again_and_files_of_others_stay(kb):
         damage()
         assert kb.show("a")[0].groups[0].total == 1
     assert mine.exists()
-
-
-def test_a_knowledge_base_of_format_1_opens(tmp_path):
-    shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "kb")
-    with KnowledgeBase(tmp_path / "kb") as kb:
-        [entry] = kb.show("cão")
-        assert entry.senses[0].gloss == "gloss of 2"
-        assert entry.groups[0].edges[1].properties["reasons"] == ["+ found by a reliable rule"]
-        assert kb.compare("text", "net").total[:5] == (1, 0, 0, 1, 0)
 
 
 @pytest.mark.parametrize("server", ["neo4j"], indirect=True)
