@@ -93,7 +93,8 @@ class FastTagger(PipelineTagger):
         words = Words(features, self._lexicon.rows(word.form for word, _ in new))
         self._embedded = np.concatenate([self._embedded, self.network.embed(words)])
         self._words = Words(
-            *(np.concatenate(both) for both in zip(self._words, words, strict=True))
+            np.concatenate([self._words.features, words.features]),
+            np.concatenate([self._words.rows, words.rows]),
         )
         return np.fromiter(map(self._met.__getitem__, inputs), np.int64)[token]
 
