@@ -62,7 +62,8 @@ def out_edges(titled: Sequence[tuple[str, Edge]]) -> None:
             if (count := edge.properties.get(name, 1)) != 1:
                 facts.append(f"{cell(count)} {name}")
         origin = styled(cell(", ".join(facts)), _DIM)
-        out(f"  {edge.confidence:.2f}  {cell(title):{width}}  {origin}")
+        verdict = styled("  judged wrong", _BOLD) if edge.rejected else ""
+        out(f"  {edge.confidence:.2f}  {cell(title):{width}}  {origin}{verdict}")
         if "sentence" in edge.properties:
             doc = styled(cell(edge.properties.get("doc")), _DIM)
             out(f"{_INDENT}“{_quoted(edge)}” {doc}".rstrip())

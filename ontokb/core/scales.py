@@ -2,6 +2,7 @@
 
 from ontokb.core.errors import OntokbError
 
+JUDGEMENTS_FILE = "judgements.parquet"
 SCALES = {
     3: ("wrong", "true but too general or specific", "a term is badly cut", "right"),
     2: ("wrong", "badly cut or too general", "right"),

@@ -6,6 +6,7 @@ import polars as pl
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.properties import KEY
+from ontokb.core.scales import JUDGEMENTS_FILE
 from ontokb.files.atomic import replacing
 
 JUDGEMENTS = pl.Schema(
@@ -24,7 +25,7 @@ class Judgements:
     """A knowledge base's judgements: the latest of each reviewer on each triple."""
 
     def __init__(self, kb_folder: Path) -> None:
-        self.path = kb_folder / "judgements.parquet"
+        self.path = kb_folder / JUDGEMENTS_FILE
 
     def all(self) -> pl.DataFrame:
         if not self.path.exists():
@@ -45,3 +46,11 @@ class Judgements:
         """The `KEY` of each triple that at least half of its reviewers found wrong or badly cut."""
         votes = self.all().group_by(KEY, maintain_order=True).agg(share=ACCEPTABLE.mean())
         return votes.filter(pl.col("share") <= 0.5).select(KEY)
+
+    def marked(self, edges: pl.DataFrame) -> pl.DataFrame:
+        """The edges, with whether each is `rejected`."""
+        wrong = self.rejected().with_columns(rejected=True)
+        if wrong.is_empty():
+            return edges.with_columns(rejected=False)
+        both = edges.join(wrong, KEY, "left", maintain_order="left")
+        return both.with_columns(pl.col("rejected").fill_null(False))

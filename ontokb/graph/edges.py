@@ -22,6 +22,8 @@ class Edge(NamedTuple):
     confidence: float
     properties: dict[str, Any]
     """The others that it has: its example `sentence`, its `reasons`, its metrics and so on."""
+    rejected: bool = False
+    """Whether its reviewers judged it wrong."""
 
     @classmethod
     def of(cls, subject: Term, other: Term, stored: Mapping[str, Any]) -> Edge:
@@ -29,6 +31,12 @@ class Edge(NamedTuple):
         kept = {name: stored[name] for name in PROPERTIES if stored.get(name) is not None}
         confidence = float(kept.pop("confidence", 1.0))
         return cls(subject, stored["type"], other, stored["source"], confidence, kept)
+
+    @property
+    def triple(self) -> tuple[str, str, str, str, str]:
+        """Its subject's language, subject, relation, object's language and object."""
+        subject, target = self.subject, self.object
+        return subject.lang, subject.lemma, self.relation, target.lang, target.lemma
 
     def other_than(self, term: Term) -> Term:
         return self.object if self.subject == term else self.subject
@@ -44,6 +52,7 @@ class Edge(NamedTuple):
             "source": self.source,
             "confidence": self.confidence,
             **self.properties,
+            "rejected": self.rejected,
         }
 
 

@@ -27,7 +27,7 @@ class Classified(NamedTuple):
 
 
 class Listing:
-    """The most confident come first. `table` has `EDGES`, `source`, `class` and the two marks."""
+    """The most confident come first. `table` adds `source`, `class` and the marks to `EDGES`."""
 
     def __init__(self, table: pl.DataFrame, inventory: Inventory) -> None:
         self.table, self._inventory = table, inventory
@@ -54,4 +54,5 @@ class Listing:
 def _classified(row: Row) -> Classified:
     subject, target = (Term(row[side], row[f"{side}_lang"]) for side in ("subject", "object"))
     edge = Edge.of(subject, target, row | {"type": row["relation"]})
+    edge = edge._replace(rejected=row["rejected"])
     return Classified(edge, row["class"], row["entailed"], row["contradicted"])

@@ -59,16 +59,14 @@ class Comparing(Querying):
         """Triples that the reference neither holds, implies nor contradicts, and none rejected."""
         import polars as pl
 
-        from ontokb.core.properties import KEY
-        from ontokb.evaluate.judgements import Judgements
         from ontokb.graph.listing import Listing
 
         is_new = (pl.col("class") != "C1") & ~pl.col("entailed") & ~pl.col("contradicted")
-        triples = self._classify(name, reference, selection).filter(is_new)
-        rejected = Judgements(self.folder).rejected()
-        return Listing(triples.join(rejected, KEY, "anti", maintain_order="left"), self.inventory)
+        triples = self._classify(name, reference, selection).filter(is_new, rejected=False)
+        return Listing(triples, self.inventory)
 
     def _classify(self, name: str, reference: str, selection: Selection) -> pl.DataFrame:
+        from ontokb.evaluate.judgements import Judgements
         from ontokb.graph.comparison import Comparer
         from ontokb.graph.tables import passing
 
@@ -81,7 +79,7 @@ class Comparing(Querying):
                     lambda view: Comparer(view, self.inventory, whole, reference).triples()
                 )
             last = self._classes = key, triples
-        return last[1].filter(passing(chosen))
+        return Judgements(self.folder).marked(last[1].filter(passing(chosen)))
 
     def _of(self, name: str, selection: Selection) -> Selection:
         return self._resolved(selection._replace(sources=(name,), langs=()))

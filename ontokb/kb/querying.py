@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ontokb.core.errors import OntokbError
+from ontokb.core.scales import JUDGEMENTS_FILE
 from ontokb.core.sources import Page, Selection, Source
 from ontokb.kb.base import Base
 
@@ -62,7 +63,11 @@ class Querying(Base):
             hint = f" Did you mean: {', '.join(others)}?" if others else ""
             raise OntokbError(f"there is no term {lemma[:80]!r}.{hint}")
 
-        return self.store.read(read)
+        judged = self._judged()
+        return [
+            entry._replace(groups=tuple(g._replace(edges=judged(g.edges)) for g in entry.groups))
+            for entry in self.store.read(read)
+        ]
 
     def search(
         self, text: str, selection: Selection = EVERYTHING, page: Page = FIRST_PAGE
@@ -77,14 +82,16 @@ class Querying(Base):
         from ontokb.graph.walking import between
 
         selection = self._resolved(selection)
-        return self.store.read(lambda view: between(view, _term(one), _term(other), selection))
+        edges = self.store.read(lambda view: between(view, _term(one), _term(other), selection))
+        return list(self._judged()(edges))
 
     def path(self, start: Term, end: Term, selection: Selection = EVERYTHING) -> list[Edge]:
         """A shortest path, of up to 12 edges in either direction. Empty if there is none."""
         from ontokb.graph.walking import path
 
         selection = self._resolved(selection)
-        return self.store.read(lambda view: path(view, _term(start), _term(end), selection))
+        edges = self.store.read(lambda view: path(view, _term(start), _term(end), selection))
+        return list(self._judged()(edges))
 
     def taxonomy(
         self, parent: Term | None = None, selection: Selection = EVERYTHING, page: Page = FIRST_PAGE
@@ -120,6 +127,15 @@ class Querying(Base):
         if relation := bound.get("relation"):
             bound["relation"] = self.inventory.resolve(str(relation))[0]
         return self.cypher(query.text, **bound)
+
+    def _judged(self) -> Callable[[Iterable[Edge]], tuple[Edge, ...]]:
+        """What marks the edges that reviewers rejected."""
+        if not (self.folder / JUDGEMENTS_FILE).exists():
+            return tuple  # Importing Polars would take longer than most questions do.
+        from ontokb.evaluate.judgements import Judgements
+
+        wrong = set(Judgements(self.folder).rejected().rows())
+        return lambda edges: tuple(e._replace(rejected=e.triple in wrong) for e in edges)
 
     def _resolved(self, selection: Selection) -> Selection:
         """With each relation under its edge type, whichever of its names was given."""

@@ -39,6 +39,7 @@ class Edge(Triple, extra="allow"):
 
     source: str
     confidence: float
+    rejected: bool = Field(description="Whether its reviewers judged it wrong.")
 
 
 class Group(BaseModel):

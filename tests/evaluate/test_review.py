@@ -120,6 +120,17 @@ def test_a_faulty_sheet_records_nothing(kb, tmp_path, heading, rows, message):
     assert not labels(kb)
 
 
+def test_a_rejected_triple_is_shown_as_such(kb):
+    judge(kb, "animal", "bicho29", ana=0)
+    judge(kb, "animal", "bicho28", ana=3)
+    [entry] = kb.show("animal")
+    assert [e.object.lemma for e in entry.groups[0].edges if e.rejected] == ["bicho29"]
+    ends = ("animal", "pt"), ("bicho29", "pt")
+    assert [e.record()["rejected"] for e in (*kb.between(*ends), *kb.path(*ends))] == [True] * 2
+    shown = CliRunner().invoke(app, ["--kb", str(kb.folder), "show", "animal"]).stdout
+    assert re.findall(r"(bicho\d+).*judged wrong", shown) == ["bicho29"]
+
+
 def test_wrong_triples_are_rejected_through_a_rebuild_until_judged_again(kb):
     for n, votes in enumerate([{"ana": 0}, {"ana": 1}, {"ana": 2}, {"ana": 0, "rui": 3, "eva": 3}]):
         judge(kb, "animal", f"bicho{n}", **votes)

@@ -117,6 +117,7 @@ def test_suggestions_are_new_confident_and_not_rejected(lexicon):
     judged = edges_of(["animal HYPERNYM_OF mesa"]).row(0, named=True) | verdict
     Judgements(lexicon.folder).add(pl.from_dicts([judged], JUDGEMENTS))
     assert objects(lexicon.suggest("ours", "ref")) == ["lobo", "gato"]
+    assert objects(t for t in lexicon.classified("ours", "ref") if t.edge.rejected) == ["mesa"]
     assert objects(lexicon.suggest("ours", "ref", Selection()).page(Page(2, 1))) == [
         "gato",
         "pedra",

@@ -26,7 +26,7 @@ def test_relations_evidence_and_paths(client):
     (entry,) = get(client, "relations", term="animal", lang="pt", source="wiki", limit=1)
     (below,) = (group for group in entry["relations"] if group["role"] == "hyponym")
     assert below["total"] == 2
-    assert below["edges"] == [FULL | {"source": "wiki"}]
+    assert below["edges"] == [FULL | {"source": "wiki", "rejected": False}]
     found = get(client, "evidence", term="cão", other="animal", lang="pt")["items"]
     assert [edge["source"] for edge in found] == ["reference", "wiki"]
     steps = get(client, "path", term="cauda", other="cachorro", lang="pt")
@@ -160,6 +160,7 @@ def test_judging_needs_the_token(tmp_path):
         assert "confidence" not in left[0]
         query = {"query": "ASK { <term/pt/cauda> ok:partOf ?whole }"}
         assert client.get("/sparql", params=query).json()["boolean"] is False
+        assert client.get("/term/pt/cauda").text.count("judged wrong") == 1
 
 
 def test_a_folder_that_cannot_hold_the_index_still_serves_pages(tmp_path):
