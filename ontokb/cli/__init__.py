@@ -1,15 +1,21 @@
 """The command line: the only code that prints."""
 
+import atexit
+import gc
 import io
 import sys
 
-from ontokb.cli.app import app
 from ontokb.cli.terminal import say
 from ontokb.core.errors import OntokbError
 
 
 def main() -> None:
     """Run a command. What a user can put right ends in one line and status 1."""
+    # Searching libraries' objects for cycles, as they load and at exit, is much of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    from ontokb.cli.app import app
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
 import shlex
 import sys
 from collections.abc import Iterator
@@ -70,7 +68,7 @@ def build(
 ) -> None:
     """Turn text into a source of scored triples."""
     kb = knowledge_base(context)
-    with _long_work("Interrupted. The same command will resume from the shards that are done."):
+    with _interruptible("Interrupted. The same command will resume from the shards that are done."):
         built = kb.build(paths, lang, name=name, reference=reference, **_options(context))
     _summarise(built, _command(context))
     _report(built.reading)
@@ -89,7 +87,7 @@ def extract(
     scheduler: Scheduler = None,
 ) -> None:
     """Print a line of JSON for each mention of a relation. Stores nothing."""
-    with _long_work("Interrupted."):
+    with _interruptible("Interrupted."):
         extraction = knowledge_base(context).extract(paths, lang, **_options(context))
         for mentions in extraction:
             sys.stdout.write(mentions.write_ndjson())
@@ -104,10 +102,7 @@ def _options(context: typer.Context) -> Options:
 
 
 @contextmanager
-def _long_work(if_interrupted: str) -> Iterator[None]:
-    # Searching spaCy's objects for cycles, as it loads and at exit, is much of a short run.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+def _interruptible(if_interrupted: str) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
