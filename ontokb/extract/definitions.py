@@ -1,7 +1,7 @@
 """From a grammar's syntax trees to patterns, with each name replaced by its definition."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -49,9 +49,12 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 class Definitions:
     """The named patterns of all of a language's files, which may use each other in any order."""
 
-    def __init__(self) -> None:
+    def __init__(self, known: Mapping[str, p.Pattern] | None = None) -> None:
+        """`known` are those of a grammar that has already been read."""
         self._bodies: dict[str, list[_Body]] = {}
-        self._expanded: dict[tuple[str, tuple[p.Pattern, ...]], p.Pattern] = {}
+        self._expanded: dict[tuple[str, tuple[p.Pattern, ...]], p.Pattern] = {
+            (name, ()): body for name, body in (known or {}).items()
+        }
         self._open: set[str] = set()
 
     def add(self, definition: Tree[Any], file: Path) -> None:

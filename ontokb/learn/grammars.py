@@ -31,14 +31,6 @@ _TRIED = 12
 """Sentences for each rule, in search of an example."""
 
 
-class _Defined(Definitions):
-    """The definitions of a grammar that has already been read."""
-
-    def __init__(self, grammar: Grammar) -> None:
-        super().__init__()
-        self._expanded.update({(name, ()): body for name, body in grammar.definitions.items()})
-
-
 class _Example(NamedTuple):
     sentence: str
     candidate: Candidate
@@ -84,7 +76,7 @@ def _statements(patterns: pl.DataFrame, relation: str, grammar: Grammar) -> Iter
 
 
 def _read(statements: Iterable[str], grammar: Grammar) -> list[Rule]:
-    file, defined = Path("learned.grammar"), _Defined(grammar)
+    file, defined = Path("learned.grammar"), Definitions(grammar.definitions)
     return [read_rule(tree, file, defined) for tree in parse("\n".join(statements), file)]
 
 

@@ -89,11 +89,12 @@ def test_docx(texts):
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
-def test_legacy_doc(texts, tmp_path):
+@pytest.mark.parametrize("kind", ["doc", "rtf", "odt"])
+def test_what_libreoffice_converts(texts, tmp_path, kind):
     (tmp_path / "a.docx").write_bytes(word_file())
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(["soffice", profile, "--convert-to", "doc", "a.docx"], cwd=tmp_path, check=True)
-    assert texts("a.doc") == [f"Animais\n\n{DOG}\n\n{CAT}"]
+    subprocess.run(["soffice", profile, "--convert-to", kind, "a.docx"], cwd=tmp_path, check=True)
+    assert texts(f"a.{kind}") == [f"Animais\n\n{DOG}\n\n{CAT}"]
 
 
 def test_legacy_doc_without_a_converter(failure, monkeypatch):
