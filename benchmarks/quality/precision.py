@@ -2,6 +2,8 @@
 
 A sample is a fixed draw, by seed, of the distinct triples of one half of the documents, before any
 confidence filter. Grammars are tuned on the `train` half, and figures come from the `test` half.
+Once a `test` sample's errors are read to tune a grammar, its rows must be marked `train`: no later
+sample holds them.
 """
 
 import re
@@ -67,6 +69,14 @@ def build(data: Path, lang: str) -> pl.DataFrame:
     return pl.concat(tables)
 
 
+def unread(edges: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
+    """Without the triples that tuning saw, and others that may come from their sentences."""
+    seen = labels.filter(split="train")
+    for key in (TRIPLE, ("doc", "relation", "subject"), ("doc", "relation", "object")):
+        edges = edges.join(seen, key, how="anti", maintain_order="left")
+    return edges
+
+
 def draw(edges: pl.DataFrame, split: str, seed: int, size: int) -> pl.DataFrame:
     keys = edges.select(pl.concat_str(TRIPLE, separator=" ")).to_series()
     return (
@@ -100,7 +110,8 @@ def main() -> None:
     )
     schema = dict.fromkeys(COLUMNS, pl.String) | {"label": pl.Int8}
     labels = pl.read_csv(LABELS / f"{args.lang}.tsv", separator="\t", schema=schema)
-    sample = draw(edges, args.split, args.seed, args.size).join(
+    pool = unread(edges, labels) if args.split == "test" else edges
+    sample = draw(pool, args.split, args.seed, args.size).join(
         labels.select(*TRIPLE, "label").unique(TRIPLE), TRIPLE, how="left", maintain_order="left"
     )
     print(f"{'':14} {'yield':>7} {'sample':>7} {'labelled':>9} {'judged 3':>9}")
