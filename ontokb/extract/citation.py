@@ -1,5 +1,6 @@
 """A term's citation form: a singular head, modifiers that agree, and capitals only for names."""
 
+import re
 from bisect import bisect_left
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from ontokb.text.lexicon import Lexicon
 _NEARBY = 4000
 """How far, in characters, to look for the way that a document writes a word."""
 _OPENERS = frozenset("\"'“‘«([—–-:•*")
+_PLURAL_ACRONYM = re.compile("[A-Z]{2,}s")
 _CASE_TESTS = ("named_class", "proper_word", "common_word")
 _NUMBER_TESTS = ("singular_determiner", "plural_determiner", "plural_noun")
 
@@ -58,6 +60,8 @@ class Citer:
         words: list[int] = text.word[first:last].tolist()
         forms = [text.forms[word] for word in words]
         head = self.head(text, capture) - first
+        if kind == "name" and capture.head is not None and self._is_plural(text, words[head]):
+            kind = ""  # `Spiral galaxies` are galaxies, but have no name as `Andromeda` has.
         if kind == "verb":
             forms[head] = self._infinitive(text, words[head])
             pos = "VERB"
@@ -71,6 +75,8 @@ class Citer:
                 tagged = "Number=Plur" in text.morphs[words[head]]
                 plural = shown or tagged or text.passes(first + head, self._plural)
                 self._make_singular(text, words, forms, head, plural)
+        if _PLURAL_ACRONYM.fullmatch(forms[head]):
+            forms[head] = forms[head][:-1]
         start, end = text.start, text.end
         lemma = forms[0]
         for at in range(first + 1, last):
@@ -93,9 +99,19 @@ class Citer:
         return Term(" ".join(words), "NOUN" if words[0].islower() else "PROPN", head, written)
 
     def _common_title(self, text: Encoded, sentence: int) -> bool:
-        """Whether the document opens with its title, and that with a word that is never a name."""
+        """Whether the document opens with its title, and that with a word that is no name."""
         first = text.bounds[bisect_left(text.doc, text.doc[sentence])]
-        return first in text.in_title and text.passes(first, self._common)
+        if first not in text.in_title:
+            return False
+        if text.passes(first, self._common):
+            return True
+        # Without a ranked vocabulary, only the tag is left to tell.
+        named = text.pos[text.word[first]] == "PROPN" or text.passes(first, self._proper)
+        return not (self._language.ranked_vocabulary or named) and first + 1 in text.in_title
+
+    @staticmethod
+    def _is_plural(text: Encoded, word: int) -> bool:
+        return text.forms[word].islower() and "Number=Plur" in text.morphs[word]
 
     def _infinitive(self, text: Encoded, word: int) -> str:
         infinitive = "VerbForm=Inf" in text.morphs[word]
@@ -143,7 +159,9 @@ class Citer:
             first == text.bounds[sentence] + 1 and text.forms[text.word[first - 1]] in _OPENERS
         )
         if term.kind == "noun":
-            lower = opens or self.head(text, term) == first
+            # In `United States senators` the first word opens a name as well.
+            name = text.pos[word] == "PROPN" and forms[1:] and forms[1][0].isupper()
+            lower = (opens and not name) or self.head(text, term) == first
         elif not (opens or first in text.in_title) or (forms[1:] and forms[1][0].isupper()):
             lower = False
         else:
@@ -155,6 +173,8 @@ class Citer:
                 lower = False
             elif (usual := self._usually_lower(forms[0])) is not None:
                 lower = usual
+            elif "".join(forms[1:]).islower() and self._written_lower(text, sentence, forms[0]):
+                lower = True
             else:
                 lower = opens and (text.pos[word] != "PROPN" or text.passes(first, self._common))
         if lower:
