@@ -107,7 +107,7 @@ class Citer:
             return True
         # Without a ranked vocabulary, only the tag is left to tell.
         named = text.pos[text.word[first]] == "PROPN" or text.passes(first, self._proper)
-        return not (self._language.ranked_vocabulary or named) and first + 1 in text.in_title
+        return not (self._language.ranked_vocabulary or named)
 
     @staticmethod
     def _is_plural(text: Encoded, word: int) -> bool:
