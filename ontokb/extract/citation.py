@@ -28,6 +28,11 @@ class Term(NamedTuple):
     """As the document writes it."""
 
 
+def _is_plural(text: Encoded, word: int) -> bool:
+    """Whether a word is a plural in lower case."""
+    return bool(text.forms[word].islower() and "Number=Plur" in text.morphs[word])
+
+
 class Citer:
     """Cites captures, whose places are those of a shard's tokens."""
 
@@ -60,7 +65,8 @@ class Citer:
         words: list[int] = text.word[first:last].tolist()
         forms = [text.forms[word] for word in words]
         head = self.head(text, capture) - first
-        if kind == "name" and capture.head is not None and self._is_plural(text, words[head]):
+        opens = first == text.bounds[sentence]
+        if kind == "name" and opens and capture.head is not None and _is_plural(text, words[head]):
             kind = ""  # `Spiral galaxies` are galaxies, but have no name as `Andromeda` has.
         if kind == "verb":
             forms[head] = self._infinitive(text, words[head])
@@ -109,10 +115,6 @@ class Citer:
         named = text.pos[text.word[first]] == "PROPN" or text.passes(first, self._proper)
         return not (self._language.ranked_vocabulary or named)
 
-    @staticmethod
-    def _is_plural(text: Encoded, word: int) -> bool:
-        return text.forms[word].islower() and "Number=Plur" in text.morphs[word]
-
     def _infinitive(self, text: Encoded, word: int) -> str:
         infinitive = "VerbForm=Inf" in text.morphs[word]
         verb: str = (text.forms if infinitive else text.lemmas)[word].lower()
@@ -160,7 +162,7 @@ class Citer:
         )
         if term.kind == "noun":
             # In `United States senators` the first word opens a name as well.
-            name = text.pos[word] == "PROPN" and forms[1:] and forms[1][0].isupper()
+            name = text.pos[word] == "PROPN" and len(forms) > 1 and forms[1][0].isupper()
             lower = (opens and not name) or self.head(text, term) == first
         elif not (opens or first in text.in_title) or (forms[1:] and forms[1][0].isupper()):
             lower = False

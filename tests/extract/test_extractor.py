@@ -87,6 +87,7 @@ def triples(table):
         ("Esperança é uma cidade.", "cidade HYPERNYM_OF Esperança"),
         ("Cavalo é um bote. Ontem vi o Cavalo no cais.", "bote HYPERNYM_OF Cavalo"),
         ("A matilha é um grupo de cães.", "cão MEMBER_OF matilha"),
+        ("Os CDs são discos.", "disco HYPERNYM_OF CD"),
     ],
 )
 def test_citation_and_the_better_of_two_readings(run, text, expected):
