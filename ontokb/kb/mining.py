@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from ontokb.core.documents import Document
+from ontokb.core.garbage import uncollected
 from ontokb.extract.extractor import Extractor
 from ontokb.extract.grammar import Grammar
 from ontokb.extract.mentions import PRINTED
@@ -77,13 +78,13 @@ class Miner:
 
     def extract(self, batch: Batch) -> tuple[pl.DataFrame, int]:
         """The mentions as they are printed, and the number of tokens."""
-        with self._lock:
+        with self._lock, uncollected():
             annotator, extractor = self._tools_for(batch.lang)
             shard = self._shard(batch, annotator)
             return extractor.mentions(shard).select(PRINTED), len(shard.word)
 
     def mine(self, batch: Batch) -> Mined:
-        with self._lock:
+        with self._lock, uncollected():
             annotator, extractor = self._tools_for(batch.lang)
             shard = self._shard(batch, annotator)
             mentions, phrases = extractor.mentions(shard), extractor.phrases(shard)

@@ -1,14 +1,13 @@
 """Documents to a shard."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from ontokb.core.documents import Document
+from ontokb.core.garbage import uncollected
 from ontokb.core.progress import SILENT, Progress
 from ontokb.text import fast, models, pipeline
 from ontokb.text.arrays import coded, offsets
@@ -52,7 +51,7 @@ class Annotator:
         return spliced(parts, np.argsort(np.argsort(~given, kind="stable")))
 
     def _tagged(self, documents: list[Document]) -> Shard:
-        with _no_cycle_collection():
+        with uncollected():
             with self.tagger.nlp.memory_zone():  # Or spaCy keeps every word that it meets.
                 tokens = self.tokenizer([document.text for document in documents])
             tags = self.tagger.tag(tokens)
@@ -79,15 +78,3 @@ class Annotator:
         return Shard(
             self.lang, document_table(documents), words, *(a.astype(np.int32) for a in arrays)
         )
-
-
-@contextmanager
-def _no_cycle_collection() -> Iterator[None]:
-    """Annotation makes many small tuples, and no cycles worth the searches that they set off."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
