@@ -1,7 +1,7 @@
 """CSV, TSV and xlsx tables as people save them: every cell is text, and every row has its line."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +21,7 @@ FORMULA = r"[=+\-@\t\r]"
 _SEPARATORS = "\t;,|"
 _TOP = 30  # rows in which to look for the header
 _SAMPLE = 30_000  # characters by which to choose the separator
+_PIECE = 8_000_000  # characters to read at a time
 _HEADING = 100  # characters, at most
 _QUOTED = r' *"(?:[^"]|"")*" *'
 _CELLS, _LINE = pl.col("cells"), pl.col("line")
@@ -69,17 +70,46 @@ def read_rows(stream: BufferedReader, columns: Columns, path: Path) -> pl.DataFr
 
 def parse_rows(text: str, columns: Columns, path: Path) -> pl.DataFrame:
     """`read_rows` for the text of a file."""
-    if declared := re.match(r'"?sep=(.)"?\n', text):
-        separator, text = declared[1], text[declared.end() - 1 :]
-    else:
-        top = text[:_SAMPLE]
-        separator = max(_SEPARATORS, key=lambda each: _fitness(_split(top, each), columns))
-    return _arranged([_split(text, separator)], columns, path)
+    return _arranged([_split(*_with_separator(text, columns))], columns, path)
+
+
+def read_pieces(
+    stream: BufferedReader, columns: Columns, path: Path, check_size: Callable[[int], None]
+) -> Iterator[pl.DataFrame]:
+    """`read_rows`, some at a time. `check_size` is told how long the row in hand has grown."""
+    if stream.peek().startswith(WORKBOOK_MARKS):
+        yield read_rows(stream, columns, path)
+        return
+    file = as_text(stream, str(path))
+    text, separator = _with_separator(file.read(_PIECE), columns)
+    top, lines = _split("", separator), 0
+    while text:
+        more = file.read(_PIECE)
+        check_size(len(unfinished := more and _last_row(text, separator)))
+        if finished := text.removesuffix(unfinished):
+            rows = pl.concat([top, _split(finished, separator).with_columns(_LINE + lines)])
+            yield _arranged([rows], columns, path).filter(lines < _LINE)
+            top, lines = rows.head(_TOP), lines + finished.count("\n")
+        text = unfinished + more
 
 
 def numbered_lines(text: str) -> pl.DataFrame:
     """`line`, from 1, and `text`."""
     return pl.Series("text", [text]).str.split("\n").explode().to_frame().with_row_index("line", 1)
+
+
+def _with_separator(text: str, columns: Columns) -> tuple[str, str]:
+    if declared := re.match(r'"?sep=(.)"?\n', text):
+        return text[declared.end() - 1 :], declared[1]
+    top = text[:_SAMPLE]
+    return text, max(_SEPARATORS, key=lambda each: _fitness(_split(top, each), columns))
+
+
+def _last_row(text: str, separator: str) -> str:
+    """The text may stop inside a quoted cell."""
+    end = f"\\x{{{ord(separator):x}}}"
+    field = f'(?: *"(?:[^"]|"")*$|{_QUOTED}|[^{end}\n]*)'
+    return str(pl.Series([text]).str.extract_all(f"{field}(?:{end}{field})*(?:\n|$)")[0][-1])
 
 
 def _split(text: str, separator: str) -> pl.DataFrame:

@@ -95,6 +95,7 @@ class Reader:
                 with streams.open_raw(file) as raw:
                     key, allowance = top / file.relative_to(path), walk.Allowance.of(file)
                     entry = self._entry(raw, str(file), key.as_posix(), allowance)
+                    walk.check_expansion(file, entry.stream.peek())
                     yield from self._documents(entry, allowance, 0, not is_folder)
 
     def _entry(self, raw: IO[bytes], name: str, key: str, allowance: walk.Allowance) -> Entry:

@@ -4,14 +4,16 @@ import math
 import os
 import re
 import tarfile
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZipFile
 
 from ontokb.core.errors import OntokbError
-from ontokb.files.streams import format_suffix
+from ontokb.files.streams import decompressed, format_suffix, open_raw
 from ontokb.readers.entry import Entry
 
 MAX_NESTING = 3
@@ -49,6 +51,17 @@ class Allowance:
             self.check(len(block))
             self.left -= len(block)
             yield block
+
+
+def check_expansion(path: Path, head: bytes) -> None:
+    """Measure a file that starts by repeating itself: that is far quicker than reading it."""
+    if path.is_file() and 20 * len(zlib.compress(head, 1)) < len(head):
+        size, allowance = 0, Allowance.of(path)
+        # Damage is for the reading to report, once it has had what comes before.
+        with suppress(OntokbError), open_raw(path) as raw:
+            for block in decompressed(raw, allowance.name):
+                allowance.check(size := size + len(block))
+        allowance.check(size)
 
 
 def files_under(folder: Path, failed: list[OntokbError]) -> Iterator[Path]:

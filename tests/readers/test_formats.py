@@ -1,10 +1,15 @@
+import csv
 import io
+import random
 import shutil
 import subprocess
 
 import docx
 import pytest
 from fpdf import FPDF
+
+from ontokb.files import tables
+from ontokb.readers import entry
 
 DOG, CAT = "O cão é um mamífero.", "O gato, que mia, é um felino."
 
@@ -118,6 +123,30 @@ def test_tables_with_no_header(texts, failure):
     assert texts("a.csv", f"{DOG}\n{CAT}\n") == [DOG, CAT]
     assert texts("a.tsv", f"1\t{DOG}\n2\t{CAT}\n") == [DOG, CAT]
     assert "no column holds prose" in failure("a.csv", "a,b\n1,2\n")
+
+
+@pytest.mark.parametrize("heading", ["text", "glosa"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_table_is_read_in_pieces(read, monkeypatch, separator, heading):
+    draw, out = random.Random(separator), io.StringIO()
+    parts = [DOG, CAT, "\n", '"', '""', separator, f'{separator}"', "\n\n"]
+    cells = [DOG + "".join(draw.choices(parts, k=draw.randrange(12))) for _ in range(120)]
+    rows = [("Corpus de 2020",), ("n", heading), *enumerate(cells)]
+    csv.writer(out, delimiter=separator).writerows(rows)
+    whole = read("a.csv", out.getvalue())
+    assert [document.text for document in whole] == [cell.strip() for cell in cells]
+    monkeypatch.setattr(tables, "_PIECE", 700)
+    monkeypatch.setattr(entry, "MAX_DOCUMENT", 1000)
+    assert read("a.csv") == whole
+    assert read.report.failed == []
+
+
+def test_faults_in_a_later_piece_of_a_table(failure, monkeypatch):
+    monkeypatch.setattr(tables, "_PIECE", 100)
+    monkeypatch.setattr(entry, "MAX_DOCUMENT", 300)
+    table = "id,text\n" + f"a,{DOG}\n" * 50
+    assert "a.csv:52: more than 2 cells" in failure("a.csv", f"{table}b,{CAT}\n")
+    assert "a document may take" in failure("a.csv", f"{table}b,{DOG * 50}\n")
 
 
 def test_a_chosen_column(texts, failure):

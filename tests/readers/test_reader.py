@@ -141,6 +141,13 @@ def test_limits(failure, monkeypatch):
     assert "a document may take" in failure("a.jsonl", lines(DOG))
 
 
+def test_a_file_that_expands_too_far_is_refused_before_it_is_read(read, texts, monkeypatch):
+    monkeypatch.setattr(walk, "ALWAYS_ALLOWED", 2_000_000)
+    assert read("a.jsonl.gz", gzip.compress(f'{{"text": "{DOG}"}}\n'.encode() * 200_000)) == []
+    assert "it expands" in str(*read.report.failed)
+    assert len(texts("a.jsonl.gz", gzip.compress(f'{{"text": "{DOG}"}}\n'.encode() * 900))) == 900
+
+
 def test_the_lead_is_the_first_paragraph_below_any_heading(texts):
     (text,) = texts("a.txt", f"Cães\n\n{DOG}\n{CAT}\n\n{DOG}", lead=True)
     assert text == f"    \n\n{DOG}\n{CAT}"
