@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
 
@@ -146,17 +147,24 @@ class Building(Ingesting):
     def _store(
         self, source: Source, edges: pl.DataFrame, reading: Reading | None
     ) -> tuple[Source, Source | None]:
-        """The source and its reference. A new reference does not stay without the source."""
+        """The source and its reference. If the source is not stored, the reference is undone."""
         from ontokb.core.triples import TripleSet
 
         with self._writing(), ExitStack() as undoing:
-            names = {each.name for each in self.sources()}
-            reference = self._store_reading(reading) if reading else None
-            if reference and reference.name not in names:
-                undoing.callback(self.store.drop, reference.name)
+            reference = None
+            if reading:
+                undo = self._restorer(source_name(reading.name))
+                reference = self._store_reading(reading)
+                undoing.callback(undo)
             source = self.store.replace(source, TripleSet(edges), self.progress)
             undoing.pop_all()
         return source, reference
+
+    def _restorer(self, name: str) -> Callable[[], object]:
+        """What puts this source back as it is now."""
+        if old := self._existing(name):
+            return partial(self.store.replace, old, self.store.triples(name), self.progress)
+        return partial(self.store.drop, name)
 
     def _keep_corpora(self, shelf: Shelf, *coming: Source) -> None:
         corpora = {source.corpus for source in (*self.sources(), *coming) if source.corpus}

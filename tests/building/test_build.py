@@ -176,8 +176,13 @@ def test_no_source_of_the_other_kind_is_replaced_by_a_default_name(kb, corpus_fi
         kb.build(corpus_file, "pt", name="other", reference=known)
 
 
-def test_a_new_reference_goes_if_the_source_is_not_stored(kb, documents, tmp_path, monkeypatch):
-    (reference := tmp_path / "known.tsv").write_text("peixe\tHYPERNYM_OF\ttruta\n")
+@pytest.mark.parametrize("before", [[], ["ave"]], ids=["new", "replaced"])
+def test_a_reference_is_undone_with_its_build(kb, documents, tmp_path, monkeypatch, before):
+    reference = tmp_path / "known.tsv"
+    for subject in before:
+        reference.write_text(f"{subject}\tHYPERNYM_OF\tmelro\n")
+        kb.ingest(reference, lang="pt")
+    reference.write_text("peixe\tHYPERNYM_OF\ttruta\n")
     replace = kb.store.replace
 
     def interrupted(source, *rest):
@@ -188,7 +193,7 @@ def test_a_new_reference_goes_if_the_source_is_not_stored(kb, documents, tmp_pat
     monkeypatch.setattr(kb.store, "replace", interrupted)
     with pytest.raises(KeyboardInterrupt):
         kb.build(documents, "pt", reference=reference)
-    assert kb.sources() == []
+    assert [kb.store.triples(s.name).edges["subject"].item() for s in kb.sources()] == before
 
 
 @pytest.mark.parametrize(
