@@ -24,6 +24,7 @@ _SAMPLE = 30_000  # characters by which to choose the separator
 _PIECE = 8_000_000  # characters to read at a time
 _HEADING = 100  # characters, at most
 _QUOTED = r' *"(?:[^"]|"")*" *'
+_UNCLOSED = r' *"(?:[^"]|"")*$'
 _CELLS, _LINE = pl.col("cells"), pl.col("line")
 
 
@@ -105,19 +106,24 @@ def _with_separator(text: str, columns: Columns) -> tuple[str, str]:
     return text, max(_SEPARATORS, key=lambda each: _fitness(_split(top, each), columns))
 
 
+def _patterns(separator: str) -> tuple[str, str]:
+    """Regular expressions for the separator, and for a cell."""
+    end = f"\\x{{{ord(separator):x}}}"
+    return end, f"(?:{_QUOTED}|[^{end}\n]*)"
+
+
 def _last_row(text: str, separator: str) -> str:
     """The text may stop inside a quoted cell."""
-    end = f"\\x{{{ord(separator):x}}}"
-    field = f'(?: *"(?:[^"]|"")*$|{_QUOTED}|[^{end}\n]*)'
+    end, whole = _patterns(separator)
+    field = f"(?:{_UNCLOSED}|{whole})"
     return str(pl.Series([text]).str.extract_all(f"{field}(?:{end}{field})*(?:\n|$)")[0][-1])
 
 
 def _split(text: str, separator: str) -> pl.DataFrame:
     """Rows of cells. CSV libraries lose line numbers, and let one stray quote swallow rows."""
-    end = f"\\x{{{ord(separator):x}}}"
-    field, row = f"(?:{_QUOTED}|[^{end}\n]*)", pl.col("text")
-    table = numbered_lines(text)
-    if table["text"].str.contains(f'(^|{end}) *"([^"]|"")*$').any():  # A cell may span lines.
+    end, field = _patterns(separator)
+    table, row = numbered_lines(text), pl.col("text")
+    if table["text"].str.contains(f"(^|{end}){_UNCLOSED}").any():  # A cell may span lines.
         rows = pl.Series([text + "\n"]).str.extract_all(f"{field}(?:{end}{field})*\n").explode()
         heights = rows.str.count_matches("\n", literal=True)
         table = pl.DataFrame({"line": heights.cum_sum() - heights + 1, "text": rows.str.head(-1)})

@@ -33,11 +33,12 @@ def read_table(entry: Entry) -> Iterator[Document]:
     pieces = _pieces(entry, names)
     if (first := next(pieces, None)) is None:
         return
+    pieces = chain([first], pieces)
     if first[names[0]].null_count() == first.height and not asked:
-        rows = (row for piece in chain([first], pieces) for row in piece["line", "cells"].rows())
+        rows = (row for piece in pieces for row in piece["line", "cells"].rows())
         yield from _prose_columns(entry, first["cells"].to_list(), rows)
         return
-    for piece in chain([first], pieces):
+    for piece in pieces:
         for row in piece.drop("cells").iter_rows(named=True):
             if row["fault"]:
                 raise OntokbError(row["fault"], entry.name, row["line"])
