@@ -88,7 +88,11 @@ def translated(query: str) -> str:
 
 
 def mended(query: str, error: str) -> str:
-    """The query, with a type or a property that Ladybug missed made empty, as it is in Neo4j."""
+    """The query, rewritten to avoid this error if Neo4j would have answered it."""
+    if "Cannot evaluate expression with type PROPERTY" in error:
+        # Ladybug loses a path's contents in `ORDER BY … LIMIT`, unless a `WITH` has projected them.
+        return _rewritten(query, r"(?:WITH \* )?(?<![.:$`\w])RETURN\b", lambda: "WITH * RETURN")
+    # A type or a property that no edge has is empty.
     if found := re.search(r"Table (\w+) does not exist", error):
         absent = found[1]
         return _retyped(query, lambda names: [NO_EDGES if n == absent else n for n in names])

@@ -112,6 +112,10 @@ ANSWERS = {
     ],
     """MATCH p = shortestPath((a:Term {lemma: 'ser'})-[:HYPERNYM_OF*]->(b:Term {lemma: 'gato'}))
        RETURN [n IN nodes(p) | n.lemma] AS terms""": [{"terms": ["ser", "animal", "gato"]}],
+    """MATCH p = (:Term {lemma: 'ser'})-[:HYPERNYM_OF*1..3]->(:Term)
+       return [n IN nodes(p) | n.lemma] AS terms ORDER BY length(p) DESC LIMIT 1""": [
+        {"terms": ["ser", "animal", "cão", "caniche"]}
+    ],
 }
 
 
