@@ -3,7 +3,7 @@
 #   NEO4J_PASSWORD=... docker compose up --detach --wait neo4j
 services:
   neo4j:
-    image: neo4j:5.26.30-community
+    image: neo4j:2026.10.2-community
     ports:
       - 127.0.0.1:7474:7474 # Neo4j Browser
       - 127.0.0.1:7687:7687 # Bolt

@@ -38,7 +38,7 @@ def copies(documents: list[Document], times: int) -> Iterator[Document]:
         }
         respelt |= {old.capitalize(): new.capitalize() for old, new in respelt.items()}
         for document, parts in zip(documents, split, strict=True):
-            title, text = ("".join(map(respelt.get, part, part)) for part in parts)
+            title, text = ("".join(map(respelt.get, part, part, strict=True)) for part in parts)
             # The last line keeps a copy with no respelt word from being a duplicate.
             yield Document(f"{document.id}-{copy}", f"{text}\n\n{copy}", title)
 

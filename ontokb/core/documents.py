@@ -10,7 +10,7 @@ class Document(NamedTuple):
     text: str
     title: str | None = None
     lang: str | None = None
-    tagged: "tuple[tuple[TaggedToken, ...], ...] | None" = None
+    tagged: tuple[tuple[TaggedToken, ...], ...] | None = None
     """Its sentences, if the file was already annotated."""
 
 

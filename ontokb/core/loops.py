@@ -4,33 +4,31 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import Generic, ParamSpec, TypeVar, cast
+from typing import cast
 
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
 _PATIENCE = 0.1
 """How many seconds a loop may spend as plain Python."""
 
 
-class Loop(Generic[_Arguments, _Result]):
-    def __init__(self, function: Callable[_Arguments, _Result]) -> None:
+class Loop[**Arguments, Result]:
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
         self._function, self._spent = function, 0.0
 
-    def for_input(self, *, large: bool) -> Callable[_Arguments, _Result]:
+    def for_input(self, *, large: bool) -> Callable[Arguments, Result]:
         return self._compiled if large or self._spent > _PATIENCE else self._interpreted
 
-    def _interpreted(self, *arguments: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
+    def _interpreted(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
         started = time.perf_counter()
         result = self._function(*arguments, **named)
         self._spent += time.perf_counter() - started
         return result
 
     @cached_property
-    def _compiled(self) -> Callable[_Arguments, _Result]:
+    def _compiled(self) -> Callable[Arguments, Result]:
         from numba import njit
 
         self._spent = float("inf")
         loop = njit(fastmath={"contract"}, error_model="numpy")(self._function)
         with suppress(RuntimeError):  # With nowhere to keep it, each process compiles it.
             loop.enable_caching()
-        return cast("Callable[_Arguments, _Result]", loop)
+        return cast("Callable[Arguments, Result]", loop)

@@ -40,7 +40,7 @@ class Page(NamedTuple):
     limit: int = 20
     offset: int = 0
 
-    def checked(self) -> "Page":
+    def checked(self) -> Page:
         if not all(0 <= number < 2**31 for number in self):
             raise OntokbError("a limit or an offset must be between 0 and 2,147,483,647")
         return self

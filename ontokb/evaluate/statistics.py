@@ -34,7 +34,8 @@ def wilson(share: float, count: float) -> Share:
 
 def weighted_share(values: Numbers, weights: Numbers) -> Share:
     """The interval is that of Kish's effective sample size."""
-    return wilson(float(values @ weights / weights.sum()), weights.sum() ** 2 / (weights @ weights))
+    total = weights.sum()
+    return wilson(float(values @ weights / total), float(total**2 / (weights @ weights)))
 
 
 def pearson(x: Numbers, y: Numbers) -> float | None:

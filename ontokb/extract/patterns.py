@@ -26,7 +26,7 @@ class Logic(NamedTuple):
     """True of a token that passes all, any or none of `tests`."""
 
     how: Literal["all", "any", "none"]
-    tests: "frozenset[Atom | Logic]"
+    tests: frozenset[Atom | Logic]
 
 
 Test = Atom | Logic
@@ -36,7 +36,7 @@ Test = Atom | Logic
 class Compound:
     """A pattern made of others. Definitions share them, so they compare by identity."""
 
-    items: "tuple[Pattern, ...]"
+    items: tuple[Pattern, ...]
     size: int = field(init=False)
     optional: bool = field(init=False)
     """Whether it can match no token at all."""

@@ -75,7 +75,7 @@ class Rule:
     def relations(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(triple.relation for triple in self.gives))
 
-    def covers(self, rule: "Rule", relation: str, side: str) -> bool:
+    def covers(self, rule: Rule, relation: str, side: str) -> bool:
         """Whether this veto or refusal is for that argument of a rule's triple."""
         return not self.limits or any(
             limit.target in (relation, rule.id) and limit.side in (None, side)

@@ -116,7 +116,7 @@ class _Blocks(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: "WriteableBuffer") -> int:
+    def readinto(self, buffer: WriteableBuffer) -> int:
         target = memoryview(buffer)
         rest = self._rest or memoryview(next(self._blocks, b""))
         size = min(len(target), len(rest))

@@ -40,7 +40,7 @@ class Connection:
             raise UnavailableError(cause, self.uri) from None
         except exceptions.Neo4jError as error:
             raise OntokbError(f"the query failed: {error.message}") from None
-        except (exceptions.DriverError, OverflowError):
+        except exceptions.DriverError, OverflowError:
             cause = "Neo4j does not answer. Check the address, and that the server is running."
             raise UnavailableError(cause, self.uri) from None
 

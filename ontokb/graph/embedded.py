@@ -20,7 +20,7 @@ from ontokb.core.errors import OntokbError
 from ontokb.core.progress import Progress
 from ontokb.files.atomic import PARTIAL, replacing
 from ontokb.graph.catalogue import Catalogue, Load
-from ontokb.graph.store import BATCH, Parameters, Row, T, View
+from ontokb.graph.store import BATCH, Parameters, Row, View
 
 if TYPE_CHECKING:
     import polars as pl
@@ -105,13 +105,13 @@ class EmbeddedStore:
             return nothing.having(map(Load.of, json.loads(manifest.read_bytes())))
         except FileNotFoundError:
             return nothing
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             raise OntokbError("damaged: restore it from a copy", manifest) from None
 
     def revision(self) -> str:
         return self._state().revision
 
-    def read(self, reading: Callable[[View], T], *, settled: bool = False) -> T:
+    def read[T](self, reading: Callable[[View], T], *, settled: bool = False) -> T:
         return self._read(reading)
 
     def triples(self, name: str) -> TripleSet:
@@ -182,7 +182,7 @@ class EmbeddedStore:
             state = self._last = _State(self._folder, catalogue)
         return state
 
-    def _read(self, reading: Callable[[_State], T]) -> T:
+    def _read[T](self, reading: Callable[[_State], T]) -> T:
         while True:
             state = self._state()
             try:

@@ -38,7 +38,7 @@ class Listing:
     def __iter__(self) -> Iterator[Classified]:
         return map(_classified, self.table.iter_rows(named=True))
 
-    def page(self, page: Page) -> "Listing":
+    def page(self, page: Page) -> Listing:
         return Listing(self.table.slice(page.checked().offset, page.limit), self._inventory)
 
     def write(self, path: str | PathLike[str]) -> int:

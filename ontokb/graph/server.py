@@ -21,7 +21,7 @@ from ontokb.core.sources import Selection, Source
 from ontokb.graph.catalogue import FORMAT, Catalogue, Load, check_format
 from ontokb.graph.connection import Connection
 from ontokb.graph.statements import statements
-from ontokb.graph.store import BATCH, WAITING, Parameters, Row, T, View
+from ontokb.graph.store import BATCH, WAITING, Parameters, Row, View
 
 if TYPE_CHECKING:
     import polars as pl
@@ -91,7 +91,7 @@ class Neo4jStore:
         loads = "".join(load.id for load in state.catalogue.loads)
         return f"n{zlib.crc32(loads.encode()):x}{zlib.crc32(state.last_commit.encode()):x}"
 
-    def read(self, reading: Callable[[View], T], *, settled: bool = False) -> T:
+    def read[T](self, reading: Callable[[View], T], *, settled: bool = False) -> T:
         while True:
             state = self._tidy_state()
             if settled and state.unsettled:
@@ -100,7 +100,7 @@ class Neo4jStore:
                     time.sleep(0.2)
             try:
                 result = reading(state)
-            except (OntokbError, LookupError, TypeError):
+            except OntokbError, LookupError, TypeError:
                 # What was deleted under the reader can fail it in many ways.
                 if self._still_holds(state, settled):
                     raise

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     import polars as pl
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from ontokb.core.triples import TripleSet
     from ontokb.graph.catalogue import Catalogue, Load
 
-T = TypeVar("T")
 Row = dict[str, Any]
 Parameters = Mapping[str, object]
 WAITING = "Waiting for another ontokb command to finish writing."
@@ -50,7 +49,7 @@ class Store(Protocol):
     def revision(self) -> str:
         """A cheap token that changes with every write."""
 
-    def read(self, reading: Callable[[View], T], *, settled: bool = False) -> T:
+    def read[T](self, reading: Callable[[View], T], *, settled: bool = False) -> T:
         """Call `reading` on one state, again if a write spoiled it.
 
         Queries must pick the catalogue's loads, unless `settled` asks for a graph with no others.

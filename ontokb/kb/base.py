@@ -87,7 +87,7 @@ class Base:
             return False
         except NotADirectoryError:
             raise OntokbError("a knowledge base is a folder, not a file", self.folder) from None
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             raise OntokbError('damaged: expected JSON such as {"format": 1}', stamp) from None
         return True
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
 
 import polars as pl
 
@@ -23,7 +22,6 @@ from ontokb.readers.reader import Reader
 from ontokb.text.models import locate
 from ontokb.triplesets.languages import language_code
 
-_Result = TypeVar("_Result")
 _WORTH_PROCESSES = 2
 """In shards."""
 
@@ -69,9 +67,9 @@ class Job:
                 self.models[batch.lang] = locate(self.grammars[batch.lang].model, self.progress)
             yield batch
 
-    def run(
-        self, function: Callable[[Batch], _Result], batches: Iterable[Batch]
-    ) -> Iterator[_Result]:
+    def run[Result](
+        self, function: Callable[[Batch], Result], batches: Iterable[Batch]
+    ) -> Iterator[Result]:
         return self.workers.map(function, batches, _WORTH_PROCESSES)
 
 

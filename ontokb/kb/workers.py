@@ -12,13 +12,11 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from ontokb.core.errors import OntokbError, require
 from ontokb.core.progress import Progress
 
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 _Pool = tuple[Callable[[Any], Any], Callable[[], int]]
 """What turns an item into a future, and what tells how many workers there are."""
 
@@ -42,9 +40,9 @@ class Workers:
         if self.scheduler:
             require("distributed", "cluster", "A Dask cluster")
 
-    def map(
-        self, function: Callable[[_Item], _Result], items: Iterable[_Item], worthwhile: int
-    ) -> Generator[_Result, None, None]:
+    def map[Item, Result](
+        self, function: Callable[[Item], Result], items: Iterable[Item], worthwhile: int
+    ) -> Generator[Result]:
         """The results in order, with few items read ahead. Each worker gets `function` once.
 
         Fewer items than `worthwhile` do not repay starting local processes.

@@ -63,11 +63,11 @@ class Outcome(NamedTuple):
 
 class Learner(NamedTuple):
     forms: Callable[[Text, Settings], Forms]
-    features: Callable[[pl.DataFrame, "Study"], pl.DataFrame]
+    features: Callable[[pl.DataFrame, Study], pl.DataFrame]
     """Turns links, counted, into vectors: `pattern`, `slot`, `feature`, `count`, `weight`."""
     similarity: Callable[[], pl.Expr]
     """Aggregates the features that a pattern shares with a probe; see `Study.compare`."""
-    rule: Callable[["Study"], Outcome]
+    rule: Callable[[Study], Outcome]
 
 
 @dataclass(frozen=True)

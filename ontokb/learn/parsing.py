@@ -43,7 +43,7 @@ def trees(text: Text) -> pl.DataFrame:
     return pl.concat(parts)
 
 
-def _parser(model: Path) -> "Language":
+def _parser(model: Path) -> Language:
     import spacy
 
     tagging = ("tagger", "morphologizer", "lemmatizer", "attribute_ruler", "senter", "ner")
@@ -53,7 +53,7 @@ def _parser(model: Path) -> "Language":
     return nlp
 
 
-def _parsed(shard: Shard, nlp: "Language", advance: Callable[[int], None]) -> pl.DataFrame:
+def _parsed(shard: Shard, nlp: Language, advance: Callable[[int], None]) -> pl.DataFrame:
     from spacy.tokens import Doc
 
     forms = shard.words["form"].to_numpy()[shard.word]
@@ -62,7 +62,7 @@ def _parsed(shard: Shard, nlp: "Language", advance: Callable[[int], None]) -> pl
     firsts = shard.bounds[:-1][sizes <= _LONGEST]
     steps, labels = np.zeros(len(forms), np.int32), [""] * len(forms)
 
-    def docs() -> Iterator["Doc"]:
+    def docs() -> Iterator[Doc]:
         for first, size in zip(firsts, sizes[sizes <= _LONGEST], strict=True):
             part, starts = slice(first, first + size), [True, *[False] * (size - 1)]
             yield Doc(nlp.vocab, list(forms[part]), spaced[part].tolist(), sent_starts=[*starts])

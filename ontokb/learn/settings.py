@@ -22,7 +22,7 @@ class Settings(NamedTuple):
     harvest: int = 30
     """How many seeds to take from prototype patterns."""
 
-    def checked(self) -> "Settings":
+    def checked(self) -> Settings:
         if not 1 <= self.longest <= LONGEST_PATTERN:
             raise OntokbError(f"a pattern's greatest length must be from 1 to {LONGEST_PATTERN}")
         counts = (self.min_seeds, self.accept, self.rounds, self.harvest)

@@ -5,7 +5,7 @@ import re
 import secrets
 import string
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
@@ -32,7 +32,6 @@ READ_ONLY = "SPARQL is read-only here: updates are refused"
 LONGEST_QUERY = 1_000_000
 """In characters."""
 
-_Format = TypeVar("_Format")
 _Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 _UPDATE = r"(?im)(^|>)\s*(INSERT|DELETE|LOAD|CLEAR|CREATE|DROP|COPY|MOVE|ADD|WITH)\b"
 
@@ -95,7 +94,7 @@ def answer(store: ox.Store, query: Query, base: str, most_bytes: int | None = No
     return Answer(media_type, body)
 
 
-def negotiated(accept: Sequence[str], formats: dict[str, _Format]) -> tuple[str, _Format]:
+def negotiated[Format](accept: Sequence[str], formats: dict[str, Format]) -> tuple[str, Format]:
     for wanted in accept:
         for media_type, chosen in formats.items():
             if wanted in (media_type, "*/*", media_type.partition("/")[0] + "/*"):
@@ -141,7 +140,7 @@ def _refuse_service(text: str, base: str) -> None:
             "the query uses SERVICE, which is refused because it fetches a URL, "
             "or it is not valid SPARQL"
         ) from None
-    except (ValueError, RuntimeError):
+    except ValueError, RuntimeError:
         return  # It parsed, and the real run will report this.
 
 

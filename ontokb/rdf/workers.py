@@ -41,7 +41,7 @@ class Workers:
             pickle.dump((snapshot, query, self.limits), worker.stdin)
             worker.stdin.flush()
             result: Answer | Exception = pickle.load(worker.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             self._end(worker)
             late = time.monotonic() - started >= self.limits.seconds
             raise LimitError(

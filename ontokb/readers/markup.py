@@ -44,7 +44,7 @@ def read_html(entry: Entry) -> Iterator[Document]:
     yield main_content(parse_html(entry.text()), entry.id)
 
 
-def parse_html(source: str) -> "HTMLTree":
+def parse_html(source: str) -> HTMLTree:
     require("resiliparse", "documents", "Reading HTML")
     from resiliparse.parse.html import HTMLTree
 
@@ -52,12 +52,12 @@ def parse_html(source: str) -> "HTMLTree":
     return HTMLTree.parse(_BLOCK_EDGE.sub(f"{_END}<", source))
 
 
-def select(page: "HTMLTree", selector: str) -> list[Any]:
+def select(page: HTMLTree, selector: str) -> list[Any]:
     # Sliced, because iterating over the library's own list takes quadratic time.
     return list(page.document.query_selector_all(selector)[:]) if page.document else []
 
 
-def main_content(page: "HTMLTree", name: str) -> Document:
+def main_content(page: HTMLTree, name: str) -> Document:
     """The page without its menus, banners and notes. This takes them out of `page` too."""
     from resiliparse.extract.html2text import extract_plain_text
 

@@ -137,5 +137,5 @@ def _retry_after(answer: Answer) -> float:
         if value.isdigit():
             return float(value)
         return (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return 0

@@ -35,7 +35,7 @@ class Allowance:
     left: float
 
     @classmethod
-    def of(cls, path: Path) -> "Allowance":
+    def of(cls, path: Path) -> Allowance:
         size = path.stat().st_size if path.is_file() else math.inf
         return cls(str(path), max(ALWAYS_ALLOWED, MAX_EXPANSION * size))
 

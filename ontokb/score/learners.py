@@ -47,8 +47,8 @@ class Tree(BaseModel):
     learner: Literal["tree"] = "tree"
     feature: str
     threshold: float
-    up_to: "Tree | float"
-    above: "Tree | float"
+    up_to: Tree | float
+    above: Tree | float
 
     def predict(self, values: Values) -> Shares:
         low, high = (

@@ -90,7 +90,7 @@ class MediaWiki:
         try:
             value = self._fetch(url)["query"][field[0]][field[1]]
             value = str(value) if field[1] == "lang" else int(value)
-        except (LookupError, TypeError, ValueError):
+        except LookupError, TypeError, ValueError:
             cause = f"its answer has no {'.'.join(field)}. Name the api.php of a wiki with search"
             raise OntokbError(cause, self._api) from None
         self._cache.execute("INSERT OR REPLACE INTO answers VALUES (?, ?)", [url, value])

@@ -40,7 +40,7 @@ class Examples(NamedTuple):
     """`lang`, `stratum` and `rule`."""
     values: Values
 
-    def take(self, which: NDArray[np.bool_]) -> "Examples":
+    def take(self, which: NDArray[np.bool_]) -> Examples:
         return Examples(self.rows.filter(which), self.values[which])
 
     def strata(self) -> list[tuple[str, str, NDArray[np.uint32]]]:
@@ -50,7 +50,7 @@ class Examples(NamedTuple):
         return [(key[0], key[1], group["index"].to_numpy()) for key, group in groups.items()]
 
     @staticmethod
-    def joined(parts: "list[Examples]") -> "Examples":
+    def joined(parts: list[Examples]) -> Examples:
         return Examples(pl.concat(p.rows for p in parts), np.vstack([p.values for p in parts]))
 
 

@@ -1,13 +1,9 @@
 """The shapes of the API's answers, for OpenAPI."""
 
-from typing import Generic, TypeVar
-
 from pydantic import BaseModel, Field
 
-T = TypeVar("T")
 
-
-class Paged(BaseModel, Generic[T]):
+class Paged[T](BaseModel):
     items: list[T]
     next: int | None = Field(description="The offset of the next page, if there is one.")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, Request
@@ -11,7 +11,6 @@ from ontokb.kb import KnowledgeBase
 from ontokb.rdf.sparql import Answer, Query
 from ontokb.rdf.workers import Workers
 
-T = TypeVar("T")
 PARALLEL_QUERIES = 8
 
 
@@ -26,7 +25,7 @@ class Site:
     # Threads apart from the pages', so that slow queries never hold those up.
     _queries: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(PARALLEL_QUERIES))
 
-    def at_one_revision(self, reading: Callable[[], T]) -> T:
+    def at_one_revision[T](self, reading: Callable[[], T]) -> T:
         """Call `reading`, and again if the graph changed between its questions."""
         while True:
             revision = self.kb.store.revision()
@@ -42,7 +41,7 @@ class Site:
             snapshot = self.kb.snapshot(self.base)
             try:
                 return self.workers.answer(snapshot, query)
-            except (OSError, RuntimeError):
+            except OSError, RuntimeError:
                 # A newer snapshot may have removed this one's files.
                 if self.kb.snapshot(self.base) == snapshot:
                     raise

@@ -3,18 +3,17 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Integers = NDArray[np.signedinteger[Any]]
-_Value = TypeVar("_Value", bound=Hashable)
 
 
-def coded(values: Iterable[_Value]) -> tuple[list[_Value], NDArray[np.int32]]:
+def coded[Value: Hashable](values: Iterable[Value]) -> tuple[list[Value], NDArray[np.int32]]:
     """The distinct values in order of appearance, and each value's place among them."""
-    places: dict[_Value, int] = defaultdict(count().__next__)
+    places: dict[Value, int] = defaultdict(count().__next__)
     codes = np.fromiter(map(places.__getitem__, values), np.int32)
     return list(places), codes
 

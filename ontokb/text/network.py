@@ -137,7 +137,7 @@ def _named(model: Layer, name: str) -> list[Layer]:
 
 
 def _maxouts(model: Layer) -> list[_Maxout]:
-    return list(map(_Maxout, _named(model, "maxout"), _named(model, "layernorm")))
+    return list(map(_Maxout, _named(model, "maxout"), _named(model, "layernorm"), strict=True))
 
 
 def _parameter(layer: Layer, name: str) -> Floats:

@@ -17,7 +17,7 @@ from filelock import FileLock
 
 from ontokb.core.resources import cache_folder
 
-VERSION = "5.26.30"
+VERSION = "2026.10.2"
 POM = f"""<project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>ontokb</groupId><artifactId>test-server</artifactId><version>1</version>
@@ -82,7 +82,7 @@ class MavenServer:
     def __init__(self, home):
         if not (shutil.which("java") and shutil.which("mvn")):
             raise NoServerError(
-                "no Neo4j: set ONTOKB_TEST_NEO4J_URI, start Docker, or install Java 17 and Maven"
+                "no Neo4j: set ONTOKB_TEST_NEO4J_URI, start Docker, or install Java 25 and Maven"
             )
         self.home, port = Path(home), free_port()
         self.server = Server(f"bolt://127.0.0.1:{port}", ("neo4j", secrets.token_hex(8)))
@@ -97,7 +97,7 @@ class MavenServer:
         opens = [
             f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch")
         ]
-        main = ["org.neo4j.server.CommunityEntryPoint", "--console-mode"]
+        main = ["org.neo4j.server.Neo4jCommunity", "--console-mode"]
         folders = [f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}"]
         log = self.home / "console.log"
         with log.open("wb") as output:

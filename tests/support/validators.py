@@ -12,7 +12,7 @@ import rdflib
 
 from ontokb.core.resources import cache_folder, shipped
 
-OWLAPI = "5.1.20"
+OWLAPI = "5.5.1"
 _POM = f"""<project><modelVersion>4.0.0</modelVersion>
 <groupId>test</groupId><artifactId>test</artifactId><version>1</version>
 <dependencies><dependency><groupId>net.sourceforge.owlapi</groupId>
