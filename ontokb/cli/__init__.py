@@ -7,6 +7,7 @@ import sys
 
 from ontokb.cli.terminal import say
 from ontokb.core.errors import OntokbError
+lazy from ontokb.cli.app import app
 
 
 def main() -> None:
@@ -14,8 +15,6 @@ def main() -> None:
     # Searching libraries' objects for cycles, as they load and at exit, is much of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    from ontokb.cli.app import app
-
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
@@ -30,8 +31,6 @@ for group in (build, ingest, query, compare, export, serve, score, review, learn
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
         out(f"ontokb {version('ontokb')}")
         raise typer.Exit
 

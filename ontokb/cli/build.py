@@ -1,13 +1,11 @@
 """`build` and `extract`."""
 
-from __future__ import annotations
-
 import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated, cast
 
 import typer
 
@@ -15,9 +13,7 @@ from ontokb.cli.options import Grammars, knowledge_base
 from ontokb.cli.terminal import cell, out, out_table, say
 from ontokb.core.sources import DEFAULT_THRESHOLD
 from ontokb.kb.building import Built, Options
-
-if TYPE_CHECKING:
-    from ontokb.readers.options import ReadReport
+lazy from ontokb.readers.options import ReadReport
 
 commands = typer.Typer()
 

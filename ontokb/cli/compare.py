@@ -1,9 +1,7 @@
 """Commands that set one source against another."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -11,10 +9,8 @@ from ontokb.cli.evidence import MinConfidence, Relations, out_edges
 from ontokb.cli.options import Json, knowledge_base
 from ontokb.cli.terminal import cell, out, out_json, out_table, say
 from ontokb.core.sources import DEFAULT_THRESHOLD, Page, Selection
-
-if TYPE_CHECKING:
-    from ontokb.graph.classes import Comparison
-    from ontokb.graph.listing import Listing
+lazy from ontokb.graph.classes import MEANINGS, Comparison
+lazy from ontokb.graph.listing import Listing
 
 commands = typer.Typer()
 
@@ -80,8 +76,6 @@ def suggest(
 
 
 def out_comparison(comparison: Comparison, reference: str) -> None:
-    from ontokb.graph.classes import MEANINGS
-
     total = comparison.total
     rows = [*comparison.relations.items(), ("total", total)]
     out_table(["relation", "triples", *MEANINGS], ([name, c.triples, *c] for name, c in rows))

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ontokb.cli.terminal import TerminalProgress, cell, say
+lazy from ontokb.readers import crawler
 
 commands = typer.Typer()
 
@@ -25,8 +26,6 @@ def crawl(
     ] = 1.0,
 ) -> None:
     """Save a web site's text as a corpus. Run it again to resume."""
-    from ontokb.readers import crawler
-
     done = crawler.crawl(url, out, max_pages, delay, TerminalProgress())
     for error in done.failed:
         say(f"not saved: {cell(error)}")

@@ -1,18 +1,14 @@
 """Edges as people read them, and the options that choose among them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ontokb.cli.terminal import cell, out, styled
-
-if TYPE_CHECKING:
-    from ontokb.core.sources import Page
-    from ontokb.graph.edges import Edge
-    from ontokb.graph.entries import Entry, Group
+lazy from ontokb.core.sources import Page
+lazy from ontokb.graph.edges import Edge, term_pattern
+lazy from ontokb.graph.entries import Entry, Group
 
 Limit = Annotated[int, typer.Option("--limit", "-n", min=0, help="How many to list.")]
 MinConfidence = Annotated[
@@ -73,8 +69,6 @@ def out_edges(titled: Sequence[tuple[str, Edge]]) -> None:
 
 def _quoted(edge: Edge) -> str:
     """The part of the example around its two terms, which stand out."""
-    from ontokb.graph.edges import term_pattern
-
     sentence, terms = cell(edge.properties["sentence"]), term_pattern(edge.record())
     firsts = {found[0]: found.span() for found in reversed(list(terms.finditer(sentence)))}
     first, last = min(firsts.values(), default=(0, 0))[0], max(firsts.values(), default=(0, 0))[1]

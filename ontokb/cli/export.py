@@ -11,6 +11,7 @@ from ontokb.cli.terminal import out, out_table, say
 from ontokb.core.sources import DEFAULT_THRESHOLD
 from ontokb.core.vocabulary import DEFAULT_BASE
 from ontokb.kb.exporting import Profile
+lazy from ontokb.rdf.sparql import Query, answer, rows
 
 commands = typer.Typer()
 
@@ -94,8 +95,6 @@ def sparql(
     base: Base = DEFAULT_BASE,
 ) -> None:
     """Run a read-only SPARQL query."""
-    from ontokb.rdf.sparql import Query, answer, rows
-
     snapshot = knowledge_base(context).snapshot(base)
     # Python would see Ctrl-C only once Oxigraph had finished.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)

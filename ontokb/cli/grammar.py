@@ -6,6 +6,8 @@ import typer
 
 from ontokb.cli.options import Grammars, Lang
 from ontokb.cli.terminal import TerminalProgress, out, out_table, say
+lazy from ontokb.extract.grammar import languages
+lazy from ontokb.extract.workbench import Workbench
 
 commands = typer.Typer()
 _group = typer.Typer(no_args_is_help=True)
@@ -20,9 +22,6 @@ def check(
     grammars: Grammars = None,
 ) -> None:
     """Run every rule's examples."""
-    from ontokb.extract.grammar import languages
-    from ontokb.extract.workbench import Workbench
-
     failed = False
     for each in [lang] if lang else languages(grammars):
         bench = Workbench(each, grammars, TerminalProgress())
@@ -46,8 +45,6 @@ def explain(
     grammars: Grammars = None,
 ) -> None:
     """Show a sentence's tags, the rules that matched, and why a candidate was dropped."""
-    from ontokb.extract.workbench import Workbench
-
     bench = Workbench(lang, grammars, TerminalProgress())
     for tokens, candidates in bench.explain(sentence, title):
         out_table(("word", "lemma", "tag", "features"), tokens)

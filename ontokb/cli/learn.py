@@ -1,9 +1,7 @@
 """`learn`, `learners` and `classify`."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -11,9 +9,7 @@ from ontokb.cli.options import Grammars, Json, knowledge_base
 from ontokb.cli.terminal import cell, out, out_json, out_table, say
 from ontokb.kb.learning import CLASSIFYING, USUAL_SETTINGS, Material
 from ontokb.learn.settings import LONGEST_PATTERN, Settings
-
-if TYPE_CHECKING:
-    from ontokb.learn.learned import Learned
+lazy from ontokb.learn.learned import Learned
 
 commands = typer.Typer()
 

@@ -1,11 +1,9 @@
 """Commands that look at what is stored, and `drop`."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -13,9 +11,7 @@ from ontokb.cli.evidence import Limit, MinConfidence, Relations, out_entry
 from ontokb.cli.options import Json, knowledge_base
 from ontokb.cli.terminal import cell, out_json, out_table, say
 from ontokb.core.sources import Page, Selection, Source
-
-if TYPE_CHECKING:
-    from ontokb.graph.store import Row
+lazy from ontokb.graph.store import Row
 
 commands = typer.Typer()
 

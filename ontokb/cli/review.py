@@ -1,10 +1,8 @@
 """`review` and `evaluate`."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, astuple
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,10 +12,9 @@ from ontokb.cli.terminal import cell, out, out_json, out_table, say
 from ontokb.core.properties import METRICS
 from ontokb.core.scales import SCALES
 from ontokb.kb.reviewing import Sampling
-
-if TYPE_CHECKING:
-    from ontokb.evaluate.report import Report
-    from ontokb.evaluate.statistics import Share
+lazy from ontokb.evaluate.gold import epsilon
+lazy from ontokb.evaluate.report import Report
+lazy from ontokb.evaluate.statistics import Share
 
 commands = typer.Typer()
 review = typer.Typer(no_args_is_help=True, help="Judge a sample of triples, and see what it says.")
@@ -125,8 +122,6 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Give a source's precision, recall and F1 against gold triples."""
-    from ontokb.evaluate.gold import epsilon
-
     kb = knowledge_base(context)
     results = {n: kb.evaluate(n, gold, min_confidence) for n in (name, against) if n}
     rivals = [(name, against), (against, name)] if against else []

@@ -8,6 +8,7 @@ import typer
 from ontokb.cli.options import Grammars, Json, knowledge_base
 from ontokb.cli.terminal import out, out_json, out_table, say
 from ontokb.kb.scoring import Counting, Wiki
+lazy from ontokb.score.similarity import OF_PAIR, OF_TRIPLE
 
 commands = typer.Typer()
 
@@ -62,8 +63,6 @@ def similar(
     as_json: Json = False,
 ) -> None:
     """Show every metric for two terms, or one term's nearest."""
-    from ontokb.score.similarity import OF_PAIR, OF_TRIPLE
-
     kb, counting = knowledge_base(context), Counting(corpus, contexts, grammars)
     if other is None:
         table = kb.nearest(term, counting, lang, by).head(limit)

@@ -9,6 +9,8 @@ import typer
 from ontokb.cli.options import knowledge_base
 from ontokb.cli.terminal import out
 from ontokb.core.errors import require
+lazy from ontokb.rdf.workers import Limits
+lazy from ontokb.service.server import Server, Settings
 
 commands = typer.Typer()
 
@@ -36,9 +38,6 @@ def serve(
     """Serve the explorer, /sparql and /api."""
     for module in ("fastapi", "uvicorn"):
         require(module, "serve", "Serving")
-    from ontokb.rdf.workers import Limits
-    from ontokb.service.server import Server, Settings
-
     settings = Settings(host, port, base, allow_host or (), review, Limits(timeout))
     server = Server(knowledge_base(context), settings)
     out(f"Explorer  {server.url}\nSPARQL    {server.url}sparql\nAPI       {server.url}api")

@@ -1,11 +1,12 @@
 """Results on standard output; progress, notes and errors on standard error."""
 
-from __future__ import annotations
-
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+
+lazy from rich import progress
+lazy from rich.console import Console
 
 from ontokb.core.progress import Progress
 
@@ -67,9 +68,6 @@ class TerminalProgress(Progress):
         if not sys.stderr.isatty():
             yield lambda amount: None
             return
-        from rich import progress
-        from rich.console import Console
-
         columns = (
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),

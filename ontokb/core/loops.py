@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import cast
 
+lazy from numba import njit
+
 _PATIENCE = 0.1
 """How many seconds a loop may spend as plain Python."""
 
@@ -25,8 +27,6 @@ class Loop[**Arguments, Result]:
 
     @cached_property
     def _compiled(self) -> Callable[Arguments, Result]:
-        from numba import njit
-
         self._spent = float("inf")
         loop = njit(fastmath={"contract"}, error_model="numpy")(self._function)
         with suppress(RuntimeError):  # With nowhere to keep it, each process compiles it.

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import Literal
 
+lazy from platformdirs import user_cache_path
+
 
 def shipped(folder: Literal["cypher", "grammars", "ontology"]) -> Path:
     """A data folder: inside the package in a wheel, beside it in a checkout."""
@@ -14,6 +16,4 @@ def shipped(folder: Literal["cypher", "grammars", "ontology"]) -> Path:
 
 def cache_folder() -> Path:
     """What can be fetched or derived again. `ONTOKB_CACHE` moves it."""
-    from platformdirs import user_cache_path
-
     return Path(os.environ.get("ONTOKB_CACHE") or user_cache_path("ontokb"))

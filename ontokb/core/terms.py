@@ -1,14 +1,10 @@
 """One spelling for each term, so that the same word is the same node whatever its source."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import polars as pl
+lazy import polars as pl
 
 LONGEST_TERM = 500
 """In characters. Neo4j's index refuses keys of about 8 kB."""

@@ -7,6 +7,9 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 import polars.selectors as cs
+lazy from xlsxwriter import Workbook
+lazy from xlsxwriter.exceptions import FileCreateError
+lazy from xlsxwriter.worksheet import Worksheet
 
 from ontokb.core.errors import OntokbError, require
 from ontokb.files.output import writing
@@ -36,10 +39,6 @@ def write_table(batches: Iterable[pl.DataFrame], path: Path, header: Sequence[st
 
 def _write_workbook(batches: Iterable[pl.DataFrame], path: Path, header: Sequence[str]) -> int:
     require("xlsxwriter", "xlsx", "Writing xlsx")
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
-    from xlsxwriter.worksheet import Worksheet
-
     if path.suffix.lower() != ".xlsx":
         raise OntokbError("a workbook is already compressed: end its name in .xlsx", path)
 

@@ -8,6 +8,9 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePath
 from typing import IO, TYPE_CHECKING
 
+lazy from charset_normalizer import from_bytes
+lazy from xopen import xopen
+
 from ontokb.core.errors import OntokbError
 
 if TYPE_CHECKING:
@@ -64,8 +67,6 @@ def read_text(path: Path) -> str:
 
 def decompressed(stream: IO[bytes], name: str) -> Iterator[bytes]:
     """Blocks of a stream, whose first bytes, not its name, say how it is compressed."""
-    from xopen import xopen
-
     try:
         nameless = from_blocks(iter(lambda: stream.read(_BLOCK), b""))
         with xopen(nameless, "rb", threads=0) as plain:
@@ -82,8 +83,6 @@ def as_text(stream: IO[bytes], name: str, newline: str | None = None) -> io.Text
 
 
 def _recoded(stream: IO[bytes], name: str) -> Iterator[bytes]:
-    from charset_normalizer import from_bytes
-
     mark = b""
     while block := bytearray(stream.read(_BLOCK)):
         while not block[-2:].isascii() and (rest_of_character := stream.read(2)):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
+lazy from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ontokb.core.errors import OntokbError, require
 from ontokb.core.terms import folded
@@ -170,8 +171,6 @@ def _fitness(rows: pl.DataFrame, columns: Columns) -> tuple[int, float, bool]:
 
 def _sheets(stream: BufferedReader, path: Path) -> Iterator[pl.DataFrame]:
     require("python_calamine", "xlsx", "Reading xlsx")
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
     try:
         book = CalamineWorkbook.from_filelike(BytesIO(stream.read()))
         for sheet in book.sheets_metadata:

@@ -1,7 +1,5 @@
 """Which sources a store holds, and the load that is current for each."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple

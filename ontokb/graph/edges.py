@@ -1,7 +1,5 @@
 """One edge, for people and programs that look at a few."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple

@@ -5,8 +5,6 @@ from them, and is never changed once it has its name. So replacing the manifest 
 that a reader can see, and whatever the manifest does not name can be deleted.
 """
 
-from __future__ import annotations
-
 import json
 import re
 import zlib
@@ -14,20 +12,25 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+lazy from shutil import copyfile
+
+lazy import ladybug
+lazy import polars as pl
+lazy from polars.exceptions import ComputeError
+lazy from pyarrow.parquet import ParquetFile
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.progress import Progress
 from ontokb.files.atomic import PARTIAL, replacing
 from ontokb.graph.catalogue import Catalogue, Load
 from ontokb.graph.store import BATCH, Parameters, Row, View
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from ontokb.core.sources import Selection, Source
-    from ontokb.core.triples import TripleSet
-    from ontokb.graph.database import Database
+lazy from ontokb.core.sources import Selection, Source
+lazy from ontokb.core.triples import TripleSet, Wordnet, as_edges
+lazy from ontokb.graph.database import Database
+lazy from ontokb.graph.embedded_loading import fill
+lazy from ontokb.graph.locks import if_free, locked
+lazy from ontokb.graph.statements import statements
+lazy from ontokb.graph.tables import canonical, new_load, selected, terms_of
 
 _WORDNET = ("synsets", "senses", "links")
 _OWN_FILE = re.compile(rf"{re.escape(PARTIAL)}.*|[0-9a-f]{{10}}\.\w+\.parquet|r[0-9a-f]+-.+\.lbug")
@@ -46,17 +49,11 @@ class _State:
     @cached_property
     def database_file(self) -> Path:
         """Named for all that it is derived from, so that an upgrade derives it again."""
-        import ladybug
-
-        from ontokb.graph.statements import statements
-
         layout = zlib.crc32(f"{ladybug.__version__} {statements('embedded')}".encode())
         return self.folder / f"{self.revision}-{layout:x}.lbug"
 
     @cached_property
     def database(self) -> Database:
-        from ontokb.graph.database import Database
-
         try:
             return Database(self.database_file)
         except RuntimeError as error:
@@ -69,10 +66,6 @@ class _State:
         return self.database.rows(query, parameters)
 
     def triples(self, load: Load) -> TripleSet:
-        import polars as pl
-
-        from ontokb.core.triples import TripleSet, Wordnet, as_edges
-
         def read(part: str) -> pl.DataFrame:
             with self.file(load, part).open("rb") as file:
                 try:
@@ -94,8 +87,6 @@ class EmbeddedStore:
         self._place, self._folder, self._progress = str(folder), folder / "graph", progress
         self._last: _State | None = None
         if self._leftovers():
-            from ontokb.graph.locks import if_free
-
             with suppress(OSError), if_free(self._folder / "lock"):
                 self._sweep()
 
@@ -118,12 +109,6 @@ class EmbeddedStore:
         return self._read(lambda state: state.triples(state.catalogue.named(name)))
 
     def edges(self, selection: Selection) -> Iterator[pl.DataFrame]:
-        import polars as pl
-        from pyarrow.parquet import ParquetFile
-
-        from ontokb.core.triples import as_edges
-        from ontokb.graph.tables import selected
-
         def open_all(state: _State) -> dict[str, ParquetFile]:
             # An open file outlives its deletion by a writer.
             loads = state.catalogue.chosen(selection.sources)
@@ -138,15 +123,11 @@ class EmbeddedStore:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        from ontokb.graph.locks import locked
-
         self._folder.mkdir(parents=True, exist_ok=True)
         with locked(self._folder / "lock", self._progress):
             yield
 
     def replace(self, source: Source, triples: TripleSet, progress: Progress) -> Source:
-        from ontokb.graph.tables import canonical, new_load, terms_of
-
         with self._changing() as old, progress.step("Storing the graph"):
             triples = canonical(triples)
             terms = terms_of([triples])
@@ -206,8 +187,6 @@ class EmbeddedStore:
 
     @contextmanager
     def _changing(self) -> Iterator[_State]:
-        from polars.exceptions import ComputeError
-
         with self.writing():
             try:
                 self._sweep()
@@ -255,8 +234,6 @@ def _opens(state: _State) -> bool:
 
 
 def _derive_all(state: _State) -> None:
-    from ontokb.graph.tables import terms_of
-
     sets = {load: state.triples(load) for load in state.catalogue.loads}
     _derive(state, terms_of(sets.values()), sets)
 
@@ -265,10 +242,6 @@ def _derive(
     state: _State, terms: pl.DataFrame, sets: dict[Load, TripleSet], base: Path | None = None
 ) -> None:
     """Write the state's database: these sources, added to a copy of `base`."""
-    from shutil import copyfile
-
-    from ontokb.graph.embedded_loading import fill
-
     with replacing(state.database_file) as file:
         if base:
             copyfile(base, file)

@@ -1,7 +1,5 @@
 """A term's relations, a page at a time."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from typing import Literal, NamedTuple
 

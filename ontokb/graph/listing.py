@@ -12,6 +12,7 @@ from ontokb.core.sources import Page
 from ontokb.core.triples import EDGES
 from ontokb.graph.edges import Edge, Term
 from ontokb.graph.store import BATCH, Row
+lazy from ontokb.triplesets.writing import write_triples
 
 
 class Classified(NamedTuple):
@@ -43,8 +44,6 @@ class Listing:
 
     def write(self, path: str | PathLike[str]) -> int:
         """Write a triple file that `ingest` reads, with each triple's class in its `note`."""
-        from ontokb.triplesets.writing import write_triples
-
         marks = (pl.when(mark).then(pl.lit(mark)) for mark in ("entailed", "contradicted"))
         note = pl.concat_str("class", *marks, "note", separator=", ", ignore_nulls=True)
         table = self.table.with_columns(note=note).select(*EDGES, "source")

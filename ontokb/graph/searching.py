@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from typing import NamedTuple
+lazy from difflib import get_close_matches
 
 from ontokb.core.sources import Page, Selection
 from ontokb.core.terms import normalise
@@ -47,8 +48,6 @@ def search(view: View, text: str, selection: Selection, page: Page) -> list[Hit]
 
 def near_misses(view: View, text: str) -> list[str]:
     """A few lemmas that may have been meant, the likeliest first."""
-    from difflib import get_close_matches
-
     key = folded(text)
     asked = {"start": key[:2], "ending": key[-3:], "letters": len(key)}
     spellings = defaultdict(set)

@@ -4,16 +4,16 @@ No transaction can hold a big source. So a load is written in batches under a ne
 transaction switches the `Source` node to that id, and then the old load is deleted.
 """
 
-from __future__ import annotations
-
 import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import batched
 from threading import RLock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import neo4j
+lazy import polars as pl
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.progress import Progress
@@ -22,11 +22,11 @@ from ontokb.graph.catalogue import FORMAT, Catalogue, Load, check_format
 from ontokb.graph.connection import Connection
 from ontokb.graph.statements import statements
 from ontokb.graph.store import BATCH, WAITING, Parameters, Row, View
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from ontokb.core.triples import TripleSet
+lazy from ontokb.core import triples as tables
+lazy from ontokb.core.properties import KEY
+lazy from ontokb.core.triples import TripleSet
+lazy from ontokb.graph.server_loading import Loader, fence
+lazy from ontokb.graph.tables import canonical, new_load, selected, terms_of
 
 
 class _State(NamedTuple):
@@ -41,12 +41,6 @@ class _State(NamedTuple):
         return self.connection.rows(query, parameters)
 
     def triples(self, load: Load) -> TripleSet:
-        import polars as pl
-
-        from ontokb.core import triples as tables
-        from ontokb.core.properties import KEY
-        from ontokb.graph.tables import canonical
-
         scope = self.catalogue.scope(Selection((load.source.name,)))
         edges = self._table("edges", scope, pl.Schema({**tables.EDGES, "load": pl.String()}))
         # An edge made by hand may lack properties, and overrides a loaded one of the same triple.
@@ -63,15 +57,11 @@ class _State(NamedTuple):
         return canonical(tables.TripleSet(edges, net))
 
     def _table(self, statement: str, scope: dict[str, object], schema: pl.Schema) -> pl.DataFrame:
-        from itertools import islice
-
-        import polars as pl
-
         parts = [pl.DataFrame(schema=schema)]
         with self.connection.session(neo4j.READ_ACCESS) as session:
             records = session.run(statements("neo4j")[statement], scope)
             rows = (row for record in records for row in record[0])
-            while batch := list(islice(rows, 20_000)):
+            for batch in batched(rows, 20_000, strict=False):
                 parts.append(pl.from_dicts(batch, schema, strict=False))
         return pl.concat(parts)
 
@@ -112,8 +102,6 @@ class Neo4jStore:
         return self.read(lambda view: view.triples(view.catalogue.named(name)))
 
     def edges(self, selection: Selection) -> Iterator[pl.DataFrame]:
-        from ontokb.graph.tables import selected
-
         def read_all(view: View) -> list[pl.DataFrame]:
             loads = view.catalogue.chosen(selection.sources)
             return [selected(view.triples(x).edges, x.source.name, selection) for x in loads]
@@ -144,9 +132,6 @@ class Neo4jStore:
                         lock.rollback()
 
     def replace(self, source: Source, triples: TripleSet, progress: Progress) -> Source:
-        from ontokb.graph.server_loading import Loader, fence
-        from ontokb.graph.tables import new_load, terms_of
-
         terms = terms_of([triples])
         load = new_load(source, triples, terms)
         with self._changing():

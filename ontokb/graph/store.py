@@ -1,18 +1,15 @@
 """What the two stores have in common."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
-if TYPE_CHECKING:
-    import polars as pl
+lazy import polars as pl
 
-    from ontokb.core.progress import Progress
-    from ontokb.core.sources import Selection, Source
-    from ontokb.core.triples import TripleSet
-    from ontokb.graph.catalogue import Catalogue, Load
+lazy from ontokb.core.progress import Progress
+lazy from ontokb.core.sources import Selection, Source
+lazy from ontokb.core.triples import TripleSet
+lazy from ontokb.graph.catalogue import Catalogue, Load
 
 Row = dict[str, Any]
 Parameters = Mapping[str, object]

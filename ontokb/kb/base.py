@@ -1,22 +1,23 @@
 """A knowledge base's folder and store, on which each group of its methods stands."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from ontokb.core.errors import OntokbError, require
 from ontokb.core.progress import SILENT, Progress
-
-if TYPE_CHECKING:
-    from ontokb.core.relations import Inventory
-    from ontokb.core.sources import Source
-    from ontokb.graph.store import Store
+lazy from ontokb.core.relations import Inventory
+lazy from ontokb.core.sources import Source
+lazy from ontokb.files.atomic import replacing
+lazy from ontokb.graph.catalogue import FORMAT, check_format
+lazy from ontokb.graph.embedded import EmbeddedStore
+lazy from ontokb.graph.locks import locked
+lazy from ontokb.graph.server import Neo4jStore
+lazy from ontokb.graph.store import Store
 
 StrPath = str | PathLike[str]
 DEFAULT_FOLDER = ".ontokb"
@@ -39,8 +40,6 @@ class Base:
     @cached_property
     def inventory(self) -> Inventory:
         """The shipped relations, and those that `relations.toml` in the folder adds."""
-        from ontokb.core.relations import Inventory
-
         return Inventory(self.folder / "relations.toml")
 
     @cached_property
@@ -48,12 +47,8 @@ class Base:
         """Where the graph is. Opening it creates nothing."""
         self._is_stamped()
         if not self._neo4j:
-            from ontokb.graph.embedded import EmbeddedStore
-
             return EmbeddedStore(self.folder, self.progress)
         require("neo4j", "neo4j", "A Neo4j server")
-        from ontokb.graph.server import Neo4jStore
-
         return Neo4jStore(self._neo4j, self._auth, self.progress)
 
     def source(self, name: str) -> Source:
@@ -63,10 +58,6 @@ class Base:
     @contextmanager
     def _writing(self) -> Iterator[None]:
         """Be the only writer of the folder and the store, creating them if need be. Re-entrant."""
-        from ontokb.files.atomic import replacing
-        from ontokb.graph.catalogue import FORMAT
-        from ontokb.graph.locks import locked
-
         # The store comes first, so that a server which cannot be reached leaves no folder behind.
         with self.store.writing():
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -78,8 +69,6 @@ class Base:
 
     def _is_stamped(self) -> bool:
         """Whether the folder states its format. A newer one is refused."""
-        from ontokb.graph.catalogue import check_format
-
         stamp = self.folder / _STAMP
         try:
             check_format(json.loads(stamp.read_bytes())["format"], str(self.folder))

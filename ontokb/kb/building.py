@@ -1,26 +1,26 @@
 """Text to a scored source."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
+from typing import NamedTuple, TypedDict, Unpack
+
+lazy import polars as pl
 
 from ontokb.core.documents import Document
 from ontokb.core.errors import OntokbError
 from ontokb.core.sources import DEFAULT_THRESHOLD, Source, source_name
 from ontokb.kb.base import StrPath
 from ontokb.kb.ingesting import Ingesting
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from ontokb.kb.job import Extraction
-    from ontokb.readers.options import ReadReport
-    from ontokb.text.shelf import Shelf
-    from ontokb.triplesets.reading import Reading
+from ontokb.readers.options import ReadReport
+lazy from ontokb.core.triples import TripleSet
+lazy from ontokb.graph.locks import if_free, locked
+lazy from ontokb.kb.construction import Construction
+lazy from ontokb.kb.job import Extraction, Job
+lazy from ontokb.score.model import Model
+lazy from ontokb.text.shelf import Shelf
+lazy from ontokb.triplesets.reading import Reading
 
 _SHELF_LOCK = "corpora.lock"
 """Apart from the writer's lock, so that a long build does not hold up other writers."""
@@ -84,12 +84,6 @@ class Building(Ingesting):
         `lang` may be `auto`. `name` defaults to that of the first file. `reference` is a triple
         file or folder to ingest beside it.
         """
-        from ontokb.graph.locks import locked
-        from ontokb.kb.construction import Construction
-        from ontokb.kb.job import Job
-        from ontokb.score.model import Model
-        from ontokb.text.shelf import Shelf
-
         job = Job(inputs, lang, options, self.progress, unique=True)
         replaced = self._existing(own := source_name(job.name if name is None else name))
         if name is None and replaced and replaced.kind == "imported":
@@ -116,15 +110,10 @@ class Building(Ingesting):
 
     def extract(self, inputs: Inputs, lang: str, **options: Unpack[Options]) -> Extraction:
         """The text's mentions. Nothing is stored."""
-        from ontokb.kb.job import Extraction, Job
-
         return Extraction(Job(inputs, lang, options, self.progress, unique=False))
 
     def drop(self, name: str) -> Source:
         """Remove a source and the annotated text that it alone used, and return what it was."""
-        from ontokb.graph.locks import if_free
-        from ontokb.text.shelf import Shelf
-
         source = super().drop(name)
         # A build that is running will sweep when it ends.
         with suppress(TimeoutError), if_free(self.folder / _SHELF_LOCK):
@@ -148,8 +137,6 @@ class Building(Ingesting):
         self, source: Source, edges: pl.DataFrame, reading: Reading | None
     ) -> tuple[Source, Source | None]:
         """The source and its reference. If the source is not stored, the reference is undone."""
-        from ontokb.core.triples import TripleSet
-
         with self._writing(), ExitStack() as undoing:
             reference = None
             if reading:
@@ -179,8 +166,6 @@ def _nothing_read(report: ReadReport) -> OntokbError:
 
 
 def _found(edges: pl.DataFrame) -> list[Found]:
-    import polars as pl
-
     relations = (
         edges.select("relation", "subject", "object", "confidence")
         .group_by("relation")

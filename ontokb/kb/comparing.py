@@ -1,18 +1,15 @@
 """One source against another."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+lazy import polars as pl
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.sources import DEFAULT_THRESHOLD, Selection
 from ontokb.kb.querying import EVERYTHING, Querying
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from ontokb.graph.classes import Comparison
-    from ontokb.graph.listing import Listing
+lazy from ontokb.evaluate.judgements import Judgements
+lazy from ontokb.graph.classes import MEANINGS, Comparison
+lazy from ontokb.graph.comparison import Comparer
+lazy from ontokb.graph.listing import Listing
+lazy from ontokb.graph.tables import passing
 
 CONFIDENT = Selection(min_confidence=DEFAULT_THRESHOLD)
 
@@ -25,8 +22,6 @@ class Comparing(Querying):
 
     def compare(self, name: str, reference: str, selection: Selection = EVERYTHING) -> Comparison:
         """Count a source's triples in Costa's classes C1-C5, by relation."""
-        from ontokb.graph.comparison import Comparer
-
         chosen = self._of(name, selection)
         with self.progress.step("Comparing"):
             return self.store.read(
@@ -41,11 +36,6 @@ class Comparing(Querying):
         selection: Selection = EVERYTHING,
     ) -> Listing:
         """The triples of a class (`C1` to `C5`), of a mark (`entailed`, `contradicted`), or all."""
-        import polars as pl
-
-        from ontokb.graph.classes import MEANINGS
-        from ontokb.graph.listing import Listing
-
         categories = {known.lower(): known for known in MEANINGS}
         if category and category.lower() not in categories:
             raise OntokbError(f"there is no class {category!r}. Choose from {', '.join(MEANINGS)}")
@@ -57,19 +47,11 @@ class Comparing(Querying):
 
     def suggest(self, name: str, reference: str, selection: Selection = CONFIDENT) -> Listing:
         """Triples that the reference neither holds, implies nor contradicts, and none rejected."""
-        import polars as pl
-
-        from ontokb.graph.listing import Listing
-
         is_new = (pl.col("class") != "C1") & ~pl.col("entailed") & ~pl.col("contradicted")
         triples = self._classify(name, reference, selection).filter(is_new, rejected=False)
         return Listing(triples, self.inventory)
 
     def _classify(self, name: str, reference: str, selection: Selection) -> pl.DataFrame:
-        from ontokb.evaluate.judgements import Judgements
-        from ontokb.graph.comparison import Comparer
-        from ontokb.graph.tables import passing
-
         chosen = self._of(name, selection)
         key, last = (self.store.revision(), chosen.sources, reference), self._classes
         if last is None or last[0] != key:

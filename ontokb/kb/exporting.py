@@ -1,26 +1,29 @@
 """Files and SPARQL from the stored graph."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
+lazy from tempfile import TemporaryDirectory
+
+lazy import polars as pl
+lazy import pyoxigraph
+lazy import rdflib
 
 from ontokb.core.errors import OntokbError, require
 from ontokb.core.sources import Selection
 from ontokb.core.vocabulary import DEFAULT_BASE, PREFIXES
 from ontokb.kb.base import StrPath
 from ontokb.kb.querying import Querying
-
-if TYPE_CHECKING:
-    import polars as pl
-    import pyoxigraph
-    import rdflib
-
-    from ontokb.rdf.choosing import Sieve
-    from ontokb.rdf.dataset import Dataset
-    from ontokb.rdf.snapshot import Snapshot
+lazy from ontokb.evaluate.judgements import Judgements
+lazy from ontokb.files.streams import format_suffix
+lazy from ontokb.rdf.choosing import Sieve, Spool
+lazy from ontokb.rdf.dataset import Dataset
+lazy from ontokb.rdf.iris import checked_base
+lazy from ontokb.rdf.snapshot import Snapshot
+lazy from ontokb.rdf.sparql import rows
+lazy from ontokb.rdf.writing import is_rdf, write_rdf
+lazy from ontokb.triplesets.writing import write_triples
 
 Profile = Literal["ontolex", "owl", "skos"]
 Names = str | Iterable[str]
@@ -56,10 +59,6 @@ class Exporting(Querying):
         The profile is ontolex unless the extension is `.owl`. Without `min_confidence`, extracted
         triples below `DEFAULT_THRESHOLD` stay out. Triples judged wrong always do.
         """
-        from ontokb.files.streams import format_suffix
-        from ontokb.rdf.iris import checked_base
-        from ontokb.rdf.writing import is_rdf, write_rdf
-
         path, base, in_cycles = Path(path), checked_base(base), 0
         profile = profile or ("owl" if format_suffix(path) == ".owl" else "ontolex")
         if profile not in get_args(Profile):
@@ -78,18 +77,12 @@ class Exporting(Querying):
             elif profile != "ontolex":
                 raise OntokbError(f"the {profile} profile is RDF: try the extension .ttl", path)
             else:
-                from ontokb.triplesets.writing import write_triples
-
                 write_triples(edges, path, self.inventory)
         return Exported(sieve.kept - in_cycles, sieve.doubtful, sieve.wrong, in_cycles)
 
     def to_rdflib(self, **options: Any) -> rdflib.Graph:
         """What `export` would write with these options, as a graph in memory."""
         require("rdflib", "rdflib", "An rdflib graph")
-        from tempfile import TemporaryDirectory
-
-        import rdflib
-
         graph = rdflib.Graph()
         for prefix, namespace in PREFIXES.items():
             graph.bind(prefix, namespace, replace=True)
@@ -99,8 +92,6 @@ class Exporting(Querying):
 
     def sparql(self, query: str, *, base: str = DEFAULT_BASE) -> list[dict[str, Any]] | bool:
         """Ask the ontolex form of every triple not judged wrong. `ASK` gives a boolean."""
-        from ontokb.rdf.sparql import rows
-
         snapshot = self.snapshot(base)
         opened = self._opened
         if not opened or opened[0] != snapshot:
@@ -109,8 +100,6 @@ class Exporting(Querying):
 
     def snapshot(self, base: str = DEFAULT_BASE) -> Snapshot:
         """The RDF store of the present state, which the first call after a change has to make."""
-        from ontokb.rdf.iris import checked_base
-        from ontokb.rdf.snapshot import Snapshot
 
         def current() -> Snapshot:
             return Snapshot.of(self.folder / "sparql", self._state(), checked_base(base))
@@ -140,9 +129,6 @@ class Exporting(Querying):
         return repr((self.store.revision(), judged, categories))
 
     def _sieve(self, *, cautious: bool) -> Sieve:
-        from ontokb.evaluate.judgements import Judgements
-        from ontokb.rdf.choosing import Sieve
-
         return Sieve(Judgements(self.folder).rejected(), cautious)
 
     def _some_edges(self, selection: Selection) -> Iterator[pl.DataFrame]:
@@ -156,11 +142,6 @@ class Exporting(Querying):
 
     @contextmanager
     def _dataset(self, edges: Iterable[pl.DataFrame], base: str) -> Iterator[Dataset]:
-        from tempfile import TemporaryDirectory
-
-        from ontokb.rdf.choosing import Spool
-        from ontokb.rdf.dataset import Dataset
-
         with TemporaryDirectory(prefix="ontokb-") as folder:
             yield Dataset(Spool(edges, Path(folder)), self.sources(), self.inventory, base)
 

@@ -1,22 +1,22 @@
 """Triple files to a source."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.sources import Source, source_name
 from ontokb.kb.base import StrPath
 from ontokb.kb.querying import Querying
-
-if TYPE_CHECKING:
-    from ontokb.core.triples import TripleSet
-    from ontokb.triplesets.reading import Reading
+lazy from ontokb.core.triples import TripleSet
+lazy from ontokb.files.sheets import write_table
+lazy from ontokb.graph.tables import new_load, terms_of
+lazy from ontokb.triplesets.formats import REJECTS_SUFFIX
+lazy from ontokb.triplesets.merging import appended
+lazy from ontokb.triplesets.reading import Reading, default_name, read_triples
 
 
 class Ingested(NamedTuple):
@@ -52,9 +52,6 @@ class Ingesting(Querying):
         `name` defaults to the first path's, and `lang` is for terms that have no language tag.
         With `skip_bad_rows`, those rows go to the table `rejects` (`NAME.rejects.tsv`).
         """
-        from ontokb.triplesets.merging import appended
-        from ontokb.triplesets.reading import default_name, read_triples
-
         files = [Path(p) for p in ([paths] if isinstance(paths, str | PathLike) else paths)]
         name = source_name(default_name(files) if name is None else name)
         if rejects and Path(rejects).resolve() in {file.resolve() for file in files}:
@@ -94,8 +91,6 @@ class Ingesting(Querying):
 
     def _read_reference(self, path: StrPath, lang: str | None) -> Reading:
         """Read a build's reference, so that a fault in it shows before the long work."""
-        from ontokb.triplesets.reading import read_triples
-
         with self.progress.step("Reading the reference"):
             return read_triples([Path(path)], None, self.inventory, assumed_lang=lang)
 
@@ -116,15 +111,10 @@ def _described(source: Source, triples: TripleSet) -> Source:
 
 
 def _counted(source: Source, triples: TripleSet) -> Source:
-    from ontokb.graph.tables import new_load, terms_of
-
     return new_load(source, triples, terms_of([triples])).source
 
 
 def _write_rejects(reading: Reading, name: str, path: StrPath | None) -> Path | None:
-    from ontokb.files.sheets import write_table
-    from ontokb.triplesets.formats import REJECTS_SUFFIX
-
     if reading.rejects.is_empty():
         return None
     path = Path(path or re.sub(r"^\.|[^\w.-]", "_", name[:50]) + REJECTS_SUFFIX)

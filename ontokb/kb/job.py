@@ -1,7 +1,5 @@
 """A run of `build` or `extract`: its documents, grammars and workers, checked before it starts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sized
 from itertools import chain
 from os import PathLike
@@ -21,6 +19,7 @@ from ontokb.readers.options import AUTO, ReadOptions, ReadReport
 from ontokb.readers.reader import Reader
 from ontokb.text.models import locate
 from ontokb.triplesets.languages import language_code
+lazy from ontokb.triplesets.reading import default_name
 
 _WORTH_PROCESSES = 2
 """In shards."""
@@ -56,8 +55,6 @@ class Job:
     @property
     def name(self) -> str:
         """That of the first file or folder."""
-        from ontokb.triplesets.reading import default_name
-
         return "documents" if isinstance(self._first, Document) else default_name([self._first])
 
     def batches(self) -> Iterator[Batch]:

@@ -1,23 +1,26 @@
 """Patterns and relations from seed pairs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy import polars as pl
 
 from ontokb.core.errors import OntokbError
 from ontokb.kb.base import StrPath
 from ontokb.kb.scoring import Scoring
 from ontokb.learn.settings import Settings
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from ontokb.learn.framework import Learner, Study
-    from ontokb.learn.learned import Learned
-    from ontokb.learn.text import Text
+lazy from ontokb.learn.classifier import Classifier
+lazy from ontokb.learn.framework import Learner, Study
+lazy from ontokb.learn.learned import UNNAMED, Learned, harvested
+lazy from ontokb.learn.links import lowered, read_pattern
+lazy from ontokb.learn.methods import METHODS, learner_of
+lazy from ontokb.learn.seeds import given_pairs, keep, kept, read_pairs, typed
+lazy from ontokb.learn.text import PAIR, Text
+lazy from ontokb.learn.trial import trial
+lazy from ontokb.text.corpus import Corpus
 
 Pairs = StrPath | Iterable[Sequence[str]]
 """A file, or `(subject, object)` pairs, or `(subject, relation, object)` triples."""
@@ -51,10 +54,6 @@ class Learning(Scoring):
         settings: Settings = USUAL_SETTINGS,
     ) -> Learned:
         """Rank the patterns of a relation. Its seeds are kept, for `classify`."""
-        from ontokb.learn.learned import UNNAMED, Learned
-        from ontokb.learn.methods import learner_of
-        from ontokb.learn.seeds import keep
-
         study = self._study(seeds, relation, material, learner_of(method), settings)
         with self.progress.step("Learning"):
             learned = Learned(study, study.seeds)
@@ -76,12 +75,6 @@ class Learning(Scoring):
     ) -> pl.DataFrame:
         """Run learners on the same seeds, by default all that can. Part of the seeds is held out
         unless other pairs are."""
-        from dataclasses import replace
-
-        from ontokb.learn.links import lowered
-        from ontokb.learn.methods import METHODS, learner_of
-        from ontokb.learn.trial import trial
-
         if not isinstance(methods, Mapping):
             usable = [name for name in METHODS if material.reference or name != "wordnet"]
             methods = {name: learner_of(name) for name in methods or usable}
@@ -100,11 +93,6 @@ class Learning(Scoring):
         settings: Settings = CLASSIFYING,
     ) -> pl.DataFrame:
         """Name each pair's relation: one of the seeds', the reference's, or those learned here."""
-        import polars as pl
-
-        from ontokb.learn.classifier import Classifier
-        from ontokb.learn.seeds import kept, typed
-
         asked, text = _pairs(pairs), self._text(material)
         if seeds is not None:
             known = typed(_pairs(seeds), None, self.inventory)
@@ -129,15 +117,6 @@ class Learning(Scoring):
         settings: Settings,
     ) -> Study:
         """Its seeds are still as they were written."""
-        from dataclasses import replace
-
-        import polars as pl
-
-        from ontokb.learn.framework import Study
-        from ontokb.learn.learned import UNNAMED, harvested
-        from ontokb.learn.links import read_pattern
-        from ontokb.learn.text import PAIR
-
         edge_type, is_turned = self.inventory.resolve(relation or UNNAMED)
         given = pl.DataFrame(schema=dict.fromkeys(PAIR, pl.String))
         if seeds is not None:
@@ -158,9 +137,6 @@ class Learning(Scoring):
 
     def _of_relation(self, pairs: Pairs, relation: str | None) -> tuple[pl.DataFrame, str]:
         """The pairs of the named relation, or of the only one that they name, and its type."""
-        from ontokb.learn.learned import UNNAMED
-        from ontokb.learn.seeds import typed
-
         table = typed(_pairs(pairs), relation or UNNAMED, self.inventory)
         named = sorted(set(table["relation"]))
         edge_type = self.inventory.resolve(relation)[0] if relation else named[0]
@@ -175,9 +151,6 @@ class Learning(Scoring):
         return edges.select("subject", "object", "relation")
 
     def _text(self, material: Material) -> Text:
-        from ontokb.learn.text import Text
-        from ontokb.text.corpus import Corpus
-
         source = self._built(material.corpus)
         corpus = Corpus.open(self.folder, str(source.corpus))
         if (lang := material.lang or source.lang) not in corpus.models:
@@ -187,6 +160,4 @@ class Learning(Scoring):
 
 
 def _pairs(pairs: Pairs) -> pl.DataFrame:
-    from ontokb.learn.seeds import given_pairs, read_pairs
-
     return read_pairs(Path(pairs)) if isinstance(pairs, str | PathLike) else given_pairs(pairs)

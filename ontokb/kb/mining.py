@@ -1,12 +1,10 @@
 """What is done to each shard, wherever it runs: annotating its documents, and matching them."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from io import BytesIO
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -19,9 +17,7 @@ from ontokb.extract.mentions import PRINTED
 from ontokb.text.corpus import pack
 from ontokb.text.shard import Shard
 from ontokb.text.splicing import document_table, first_sentences, spliced
-
-if TYPE_CHECKING:
-    from ontokb.text.annotator import Annotator
+lazy from ontokb.text.annotator import Annotator
 
 SHARD_SIZE = 2_000_000
 """In characters, a few seconds' work. A longer document is never cut."""
@@ -92,9 +88,6 @@ class Miner:
         return Mined(*files, len(batch.documents), len(shard.word), len(batch.stored_rows))
 
     def _tools_for(self, lang: str) -> tuple[Annotator, Extractor]:
-        # Here, so that a process which only hands out the work does not import spaCy.
-        from ontokb.text.annotator import Annotator
-
         if lang not in self._tools:
             annotator = Annotator(lang, self._grammars[lang].model)
             self._tools[lang] = annotator, Extractor(self._grammars[lang], annotator.lexicon)

@@ -1,24 +1,22 @@
 """Questions to the stored graph."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
+
+lazy import polars as pl
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.scales import JUDGEMENTS_FILE
 from ontokb.core.sources import Page, Selection, Source
 from ontokb.kb.base import Base
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from ontokb.graph.edges import Edge, Term
-    from ontokb.graph.entries import Entry
-    from ontokb.graph.searching import Hit
-    from ontokb.graph.statements import NamedQuery
-    from ontokb.graph.store import Row, View
-    from ontokb.graph.walking import Branch
+lazy from ontokb.core.terms import normalise
+lazy from ontokb.evaluate.judgements import Judgements
+lazy from ontokb.graph.edges import Edge, Term
+lazy from ontokb.graph.entries import Entry, EntryReader
+lazy from ontokb.graph.guard import read_only
+lazy from ontokb.graph.searching import Hit, near_misses, search
+lazy from ontokb.graph.statements import NamedQuery, named_queries
+lazy from ontokb.graph.store import Row, View
+lazy from ontokb.graph.walking import Branch, between, branches, path
 
 EVERYTHING = Selection()
 FIRST_PAGE = Page()
@@ -50,9 +48,6 @@ class Querying(Base):
         An unknown term is an error that suggests others. If the selection leaves out all that is
         said of a known one, the list is empty.
         """
-        from ontokb.graph.entries import EntryReader
-        from ontokb.graph.searching import near_misses
-
         lemma, selection, page = _lemma(term), self._resolved(selection), page.checked()
 
         def read(view: View) -> list[Entry]:
@@ -73,22 +68,16 @@ class Querying(Base):
         self, text: str, selection: Selection = EVERYTHING, page: Page = FIRST_PAGE
     ) -> list[Hit]:
         """The terms that begin with the text, whatever its accents and case, the shortest first."""
-        from ontokb.graph.searching import search
-
         return self.store.read(lambda view: search(view, _lemma(text), selection, page.checked()))
 
     def between(self, one: Term, other: Term, selection: Selection = EVERYTHING) -> list[Edge]:
         """The edges that join two terms, with their evidence, the most confident first."""
-        from ontokb.graph.walking import between
-
         selection = self._resolved(selection)
         edges = self.store.read(lambda view: between(view, _term(one), _term(other), selection))
         return list(self._judged()(edges))
 
     def path(self, start: Term, end: Term, selection: Selection = EVERYTHING) -> list[Edge]:
         """A shortest path, of up to 12 edges in either direction. Empty if there is none."""
-        from ontokb.graph.walking import path
-
         selection = self._resolved(selection)
         edges = self.store.read(lambda view: path(view, _term(start), _term(end), selection))
         return list(self._judged()(edges))
@@ -97,22 +86,16 @@ class Querying(Base):
         self, parent: Term | None = None, selection: Selection = EVERYTHING, page: Page = FIRST_PAGE
     ) -> list[Branch]:
         """A term's hyponyms, or without one the roots, each with its number of hyponyms."""
-        from ontokb.graph.walking import branches
-
         top = _term(parent) if parent else None
         return self.store.read(lambda view: branches(view, top, selection, page.checked()))
 
     def cypher(self, query: str, /, **parameters: object) -> list[Row]:
         """Run a read-only query. A node or an edge comes as a dictionary of its properties."""
-        from ontokb.graph.guard import read_only
-
         checked = read_only(query, parameters)
         return self.store.read(lambda view: view.rows(checked, parameters), settled=True)
 
     def queries(self) -> list[NamedQuery]:
         """The documented queries that `run` takes."""
-        from ontokb.graph.statements import named_queries
-
         return list(named_queries().values())
 
     def run(self, name: str, /, **parameters: object) -> list[Row]:
@@ -132,8 +115,6 @@ class Querying(Base):
         """What marks the edges that reviewers rejected."""
         if not (self.folder / JUDGEMENTS_FILE).exists():
             return tuple  # Importing Polars would take longer than most questions do.
-        from ontokb.evaluate.judgements import Judgements
-
         wrong = set(Judgements(self.folder).rejected().rows())
         return lambda edges: tuple(e._replace(rejected=e.triple in wrong) for e in edges)
 
@@ -144,13 +125,9 @@ class Querying(Base):
 
 
 def _lemma(text: str) -> str:
-    from ontokb.core.terms import normalise
-
     # A command line in the wrong encoding brings half characters, which neither store takes.
     return normalise(text.encode(errors="replace").decode())
 
 
 def _term(term: Term) -> Term:
-    from ontokb.graph.edges import Term
-
     return Term(_lemma(term[0]), term[1])

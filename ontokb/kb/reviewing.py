@@ -1,21 +1,22 @@
 """Judgements, and what they say of a source."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy import polars as pl
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.properties import KEY
 from ontokb.core.scales import check_scale
 from ontokb.kb.base import Base, StrPath
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from ontokb.evaluate.gold import Evaluation
-    from ontokb.evaluate.report import Report
+lazy from ontokb.evaluate.gold import Evaluation, evaluate
+lazy from ontokb.evaluate.judgements import JUDGEMENTS, Judgements
+lazy from ontokb.evaluate.plot import precision_plot
+lazy from ontokb.evaluate.report import Report, report
+lazy from ontokb.evaluate.sheets import draw, identified, read_sheet, write_sheet
+lazy from ontokb.files.output import writing
+lazy from ontokb.triplesets.reading import read_triples
 
 
 class Sampling(NamedTuple):
@@ -46,11 +47,6 @@ USUAL_SAMPLING = Sampling()
 class Reviewing(Base):
     def sample(self, name: str, sampling: Sampling = USUAL_SAMPLING) -> pl.DataFrame:
         """A random sample of a source's edges, stratified by relation, with their `source`."""
-        import polars as pl
-
-        from ontokb.evaluate.judgements import Judgements
-        from ontokb.evaluate.sheets import draw
-
         edges = self._edges_of(name)
         if sampling.relations:
             wanted = [self.inventory.resolve(relation)[0] for relation in sampling.relations]
@@ -65,17 +61,11 @@ class Reviewing(Base):
         self, name: str, path: StrPath, sampling: Sampling = USUAL_SAMPLING, scale: int = 3
     ) -> int:
         """Write a sample as a new xlsx, CSV or TSV sheet to fill in, and count its triples."""
-        from ontokb.evaluate.sheets import write_sheet
-
         check_scale(scale)
         return write_sheet(self.sample(name, sampling), Path(path), scale, self.inventory)
 
     def judge(self, name: str, judgement: Judgement) -> None:
         """Record one judgement of a source's triple. It replaces that reviewer's earlier one."""
-        import polars as pl
-
-        from ontokb.evaluate.judgements import JUDGEMENTS
-
         triple, label, reviewer, scale, note = judgement
         check_scale(scale)
         if label not in range(scale + 1):
@@ -97,10 +87,6 @@ class Reviewing(Base):
 
         `reviewer` and `source` stand in for the sheet's columns of those names.
         """
-        import polars as pl
-
-        from ontokb.evaluate.sheets import identified, read_sheet
-
         if scale is not None:
             check_scale(scale)
         rows = read_sheet(Path(path), scale).with_columns(
@@ -117,10 +103,6 @@ class Reviewing(Base):
 
     def review_report(self, name: str, plot: StrPath | None = None) -> Report:
         """What the judgements say of a source. `plot` names an SVG file to write as well."""
-        from ontokb.evaluate.plot import precision_plot
-        from ontokb.evaluate.report import report
-        from ontokb.files.output import writing
-
         if plot and Path(plot).suffix.lower() != ".svg":
             raise OntokbError("the plot is an SVG picture: end its name in .svg", plot)
         edges = self._edges_of(name)
@@ -132,9 +114,6 @@ class Reviewing(Base):
 
     def evaluate(self, name: str, gold: StrPath, min_confidence: float = 0) -> Evaluation:
         """Precision, recall and F1 against gold triples: a source's name, or a file."""
-        from ontokb.evaluate.gold import evaluate
-        from ontokb.triplesets.reading import read_triples
-
         edges = self._edges_of(name)
         if any(load.source.name == gold for load in self.store.catalogue().loads):
             expected = self._edges_of(str(gold))
@@ -152,16 +131,12 @@ class Reviewing(Base):
 
     def _judgements_of(self, name: str, edges: pl.DataFrame) -> pl.DataFrame:
         """A judgement is of a triple, whichever source it was drawn from."""
-        from ontokb.evaluate.judgements import Judgements
-
         judged = Judgements(self.folder).all().join(edges, KEY, how="semi", maintain_order="left")
         if judged.is_empty():
             raise OntokbError(f"no triple of '{name}' is judged. Start with `ontokb review sample`")
         return judged
 
     def _record(self, judged: pl.DataFrame) -> None:
-        from ontokb.evaluate.judgements import Judgements
-
         judged = judged.with_columns(judged["reviewer"].str.strip_chars().str.normalize("NFC"))
         if (judged["reviewer"] == "").any():
             raise OntokbError("a judgement needs its reviewer's name")

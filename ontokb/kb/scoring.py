@@ -1,24 +1,29 @@
 """Metrics and confidence for stored sources."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
+
+lazy import polars as pl
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.sources import Source
 from ontokb.kb.reviewing import Reviewing
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from ontokb.evaluate.calibration import Comparison
-    from ontokb.score.counting import Counter, Counts
-    from ontokb.score.fitting import Learner
-    from ontokb.score.scoring import Scorer
+lazy from ontokb.core.properties import METRICS
+lazy from ontokb.evaluate import calibration
+lazy from ontokb.evaluate.calibration import Comparison
+lazy from ontokb.extract.grammar import languages, load_grammar
+lazy from ontokb.score.counting import Counter, Counts
+lazy from ontokb.score.fitting import Learner, fit
+lazy from ontokb.score.hits import phrases_of
+lazy from ontokb.score.mediawiki import MediaWiki
+lazy from ontokb.score.model import Model, calibration_file
+lazy from ontokb.score.scoring import LANG, Scorer
+lazy from ontokb.score.similarity import nearest_terms, pair_metrics
+lazy from ontokb.text.corpus import Corpus
 
 
 class Counting(NamedTuple):
@@ -51,9 +56,6 @@ class Scoring(Reviewing):
         Returns how many triples have each metric. An ingested source keeps its own confidence,
         unless it has been calibrated.
         """
-        from ontokb.core.properties import METRICS
-        from ontokb.score.model import Model, calibration_file
-
         source = self.source(name)
         with self._writing():
             triples = self.store.triples(source.name)
@@ -77,8 +79,6 @@ class Scoring(Reviewing):
         self, one: str, other: str, counting: Counting = USUAL_COUNTING, lang: str | None = None
     ) -> pl.DataFrame:
         """Every metric of two terms, in a row for each relation from the first to the second."""
-        from ontokb.score.similarity import pair_metrics
-
         return pair_metrics(*self._counted_in(counting, lang), (one, other))
 
     def nearest(
@@ -89,8 +89,6 @@ class Scoring(Reviewing):
         by: str = "lsa_tfidf",
     ) -> pl.DataFrame:
         """A source's terms with their metrics against this one, the nearest first."""
-        from ontokb.score.similarity import nearest_terms
-
         return nearest_terms(*self._counted_in(counting, lang), term, by)
 
     def calibrate(
@@ -105,12 +103,6 @@ class Scoring(Reviewing):
 
         Returns cross-validated figures for each relation.
         """
-        from functools import partial
-
-        from ontokb.evaluate import calibration
-        from ontokb.score.fitting import fit
-        from ontokb.score.model import Model, calibration_file
-
         source, shipped = self.source(name), Model.load()
         with self._writing(), self.progress.step("Calibrating"):
             scorer, edges = self._scorer(source), _with_reliability(self._edges_of(name))
@@ -143,10 +135,6 @@ class Scoring(Reviewing):
 
     def reset_calibration(self, name: str) -> None:
         """Go back to the shipped model, or to an ingested source's own confidences."""
-        import polars as pl
-
-        from ontokb.score.model import Model, calibration_file
-
         source = self.source(name)
         file = calibration_file(self.folder, source.name)
         with self._writing():
@@ -184,10 +172,6 @@ class Scoring(Reviewing):
 
     def _scorer(self, source: Source, counting: Counting | None = None) -> Scorer:
         """One that counts in the source's text, or without `counting` only rates its edges."""
-        from ontokb.extract.grammar import languages, load_grammar
-        from ontokb.score.scoring import Scorer
-        from ontokb.text.corpus import Corpus
-
         if not source.corpus:
             return Scorer(None, {}, {}, self.inventory)
         corpus = Corpus.open(self.folder, source.corpus)
@@ -208,11 +192,6 @@ class Scoring(Reviewing):
     def _with_wiki_hits(
         self, edges: pl.DataFrame, wiki: Wiki, grammars: Path | None
     ) -> pl.DataFrame:
-        from ontokb.extract.grammar import load_grammar
-        from ontokb.score.hits import phrases_of
-        from ontokb.score.mediawiki import MediaWiki
-        from ontokb.score.scoring import LANG
-
         with closing(MediaWiki(*wiki)) as search:
             lang, indexed = search.lang, edges.with_row_index()
             triples = indexed.filter(lang == LANG)

@@ -14,6 +14,11 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
+lazy from distributed import Client, KilledWorker
+lazy from distributed.client import FutureCancelledError
+lazy from distributed.comm.addressing import get_address_host_port
+lazy from loky import ProcessPoolExecutor, cpu_count
+
 from ontokb.core.errors import OntokbError, require
 from ontokb.core.progress import Progress
 
@@ -76,16 +81,12 @@ def _awaited(future: Any) -> Any:
 
 
 def _cores() -> int:
-    from loky import cpu_count
-
     return int(cpu_count())
 
 
 @contextmanager
 def _processes(function: Callable[[Any], Any], jobs: int) -> Iterator[_Pool]:
     # Loky, unlike multiprocessing, does not run the user's script again in each worker.
-    from loky import ProcessPoolExecutor
-
     start = (pickle.dumps(function), os.getpid())
     executor = ProcessPoolExecutor(
         jobs, initializer=_start, initargs=start, env=_WORKER_ENVIRONMENT
@@ -136,10 +137,6 @@ def _call(item: Any) -> Any:
 
 @contextmanager
 def _cluster(function: Callable[[Any], Any], address: str, progress: Progress) -> Iterator[_Pool]:
-    from distributed import Client, KilledWorker
-    from distributed.client import FutureCancelledError
-    from distributed.comm.addressing import get_address_host_port
-
     try:
         get_address_host_port(address)  # A client with a malformed address cannot be closed.
         client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]

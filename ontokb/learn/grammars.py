@@ -20,6 +20,7 @@ from ontokb.learn.links import LINKS, Opening
 from ontokb.learn.text import Text
 from ontokb.text.arrays import Integers
 from ontokb.text.shard import Shard
+lazy from ontokb.text.annotator import Annotator
 
 _ROLES = {"X": "subject", "Y": "object"}
 _OPENINGS = {
@@ -128,8 +129,6 @@ def _shown(example: _Example | None) -> str:
 
 def _examples(text: Text, rules: list[Rule], sentences: list[list[int]]) -> dict[Rule, _Example]:
     """For each rule a short sentence in which the whole grammar keeps its triple, if one does."""
-    from ontokb.text.annotator import Annotator
-
     cases = [
         (rule, sentence)
         for rule, own in zip(rules, sentences, strict=True)

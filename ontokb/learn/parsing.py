@@ -4,19 +4,17 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
+lazy import spacy
+lazy from spacy.language import Language
+lazy from spacy.tokens import Doc
 
 from ontokb.core.errors import OntokbError
 from ontokb.learn.text import Text
 from ontokb.text.corpus import shard_file, unpack, write
 from ontokb.text.shard import Shard
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
 
 _TREES = pl.Schema({"step": pl.Int32(), "label": pl.String()})
 _LONGEST = 60
@@ -44,8 +42,6 @@ def trees(text: Text) -> pl.DataFrame:
 
 
 def _parser(model: Path) -> Language:
-    import spacy
-
     tagging = ("tagger", "morphologizer", "lemmatizer", "attribute_ruler", "senter", "ner")
     nlp = spacy.load(model, exclude=tagging)
     if "parser" not in nlp.pipe_names:
@@ -54,8 +50,6 @@ def _parser(model: Path) -> Language:
 
 
 def _parsed(shard: Shard, nlp: Language, advance: Callable[[int], None]) -> pl.DataFrame:
-    from spacy.tokens import Doc
-
     forms = shard.words["form"].to_numpy()[shard.word]
     spaced = np.append(shard.start[1:] != shard.end[:-1], False)
     sizes = np.diff(shard.bounds)

@@ -1,15 +1,12 @@
 """IRIs that are stable, readable, and different for different terms."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from ontokb.core.errors import OntokbError
+lazy import polars as pl
+lazy from pyoxigraph import NamedNode
 
-if TYPE_CHECKING:
-    import polars as pl
+from ontokb.core.errors import OntokbError
 
 # Ranges instead of Unicode classes, which would move an IRI with each version of Unicode.
 _RESERVED = "[^A-Za-z0-9.'+\u00c0-\u1fff\u3040-\ud7a3-]"
@@ -19,8 +16,6 @@ _DOTS = r"^\.\.?$"
 
 def checked_base(base: str) -> str:
     """An absolute IRI, ready for a path to follow it."""
-    from pyoxigraph import NamedNode
-
     base += "" if base.endswith(("/", "#", ":")) else "/"
     try:
         NamedNode(base + "term")

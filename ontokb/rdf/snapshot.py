@@ -1,21 +1,19 @@
 """The ontolex graph of one state of a knowledge base, kept on disk for SPARQL."""
 
-from __future__ import annotations
-
 import hashlib
 import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pyoxigraph import DefaultGraph, NamedNode, RdfFormat, Store
+lazy from filelock import BaseFileLock, FileLock
 
 from ontokb.files.atomic import PARTIAL
 from ontokb.rdf.iris import source_path
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
-    from ontokb.rdf.dataset import Dataset
+lazy from ontokb.files.streams import from_blocks
+lazy from ontokb.rdf import ontolex
+lazy from ontokb.rdf.dataset import Dataset
+lazy from ontokb.rdf.statements import Writer
 
 _LAYOUT = 1
 """Raise it when the ontolex profile changes, so that older snapshots are made again."""
@@ -39,17 +37,11 @@ class Snapshot(NamedTuple):
         return Store.read_only(str(self.path))
 
     def lock(self) -> BaseFileLock:
-        from filelock import FileLock
-
         self.path.parent.mkdir(parents=True, exist_ok=True)
         return FileLock(self.path.with_name("lock"))
 
     def make(self, data: Dataset) -> None:
         """Call it under the lock: it also removes other states, and what a killed run left."""
-        from ontokb.files.streams import from_blocks
-        from ontokb.rdf import ontolex
-        from ontokb.rdf.statements import Writer
-
         state = self.path.name.partition("-")[0]
         for other in self.path.parent.iterdir():
             if other.is_dir() and not other.name.startswith(state):

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import lru_cache
 from queue import Empty, LifoQueue
 from typing import NamedTuple
+lazy import resource  # Windows has none.
 
 from ontokb.core.errors import OntokbError
 from ontokb.rdf.snapshot import Snapshot
@@ -84,8 +85,6 @@ def _work() -> None:
     while True:
         snapshot, query, limits = pickle.load(sys.stdin.buffer)
         if sys.platform == "linux":
-            import resource
-
             with suppress(ValueError):  # A lower limit is in force already.
                 resource.setrlimit(resource.RLIMIT_DATA, (limits.memory_bytes,) * 2)
         # This watchdog needs neither the interpreter's lock nor a server that is still alive.

@@ -11,6 +11,7 @@ from ontokb.files.output import writing
 from ontokb.files.streams import format_suffix, from_blocks
 from ontokb.rdf.dataset import Dataset
 from ontokb.rdf.statements import Writer
+lazy from ontokb.triplesets.writing import SUFFIXES
 
 SYNTAXES = {
     ".ttl": RdfFormat.TURTLE,
@@ -26,8 +27,6 @@ def is_rdf(path: Path) -> bool:
     """Whether an export's extension names an RDF syntax, or else a triple file."""
     if format_suffix(path) in SYNTAXES:
         return True
-    from ontokb.triplesets.writing import SUFFIXES
-
     if format_suffix(path) not in SUFFIXES:
         known = " ".join([*SYNTAXES, *SUFFIXES])
         raise OntokbError(f"the extension picks the format. Use one of: {known}", path)

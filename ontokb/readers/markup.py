@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from markdown_it import MarkdownIt
+lazy from resiliparse.extract.html2text import extract_plain_text
+lazy from resiliparse.parse.html import HTMLTree
 
 from ontokb.core.documents import Document
 from ontokb.core.errors import require
 from ontokb.readers.entry import Entry
-
-if TYPE_CHECKING:
-    from resiliparse.parse.html import HTMLTree
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?=\w+ ?[:=]).*?\n\1\n", re.DOTALL)
 _FOOTNOTE = re.compile(r"\[\^\w+\]:?")
@@ -26,8 +27,6 @@ def read_plain(entry: Entry) -> Iterator[Document]:
 
 
 def read_markdown(entry: Entry) -> Iterator[Document]:
-    from markdown_it import MarkdownIt
-
     source = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", entry.text()))
     blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(source)
     shown = {"text": None, "code_inline": None, "softbreak": " ", "hardbreak": " "}
@@ -46,8 +45,6 @@ def read_html(entry: Entry) -> Iterator[Document]:
 
 def parse_html(source: str) -> HTMLTree:
     require("resiliparse", "documents", "Reading HTML")
-    from resiliparse.parse.html import HTMLTree
-
     # The extractor ends a block and a <br> alike, though only a block ends a sentence.
     return HTMLTree.parse(_BLOCK_EDGE.sub(f"{_END}<", source))
 
@@ -59,8 +56,6 @@ def select(page: HTMLTree, selector: str) -> list[Any]:
 
 def main_content(page: HTMLTree, name: str) -> Document:
     """The page without its menus, banners and notes. This takes them out of `page` too."""
-    from resiliparse.extract.html2text import extract_plain_text
-
     # The extractor takes any list near the top of the tree for a menu.
     for items in select(page, "ul:not(nav ul)"):
         if 2 * sum(map(_words, items.query_selector_all("a")[:])) < _words(items):

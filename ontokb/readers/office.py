@@ -7,6 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
+lazy import docx
+
 from ontokb.core.documents import Document
 from ontokb.core.errors import OntokbError, require
 from ontokb.files.streams import read_text
@@ -30,8 +32,6 @@ def check_package(entry: Entry, file: Path) -> None:
 
 def read_docx(entry: Entry) -> Iterator[Document]:
     require("docx", "documents", "Reading docx")
-    import docx
-
     with entry.as_file() as file:
         check_package(entry, file)
         document = docx.Document(str(file))

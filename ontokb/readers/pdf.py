@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import accumulate
 
+lazy import pypdfium2
+
 from ontokb.core.documents import Document
 from ontokb.core.errors import OntokbError, require
 from ontokb.readers.entry import Entry
@@ -29,8 +31,6 @@ _MARGIN = 2
 
 def read_pdf(entry: Entry) -> Iterator[Document]:
     require("pypdfium2", "documents", "Reading PDF")
-    import pypdfium2
-
     try:
         with closing(pypdfium2.PdfDocument(entry.data())) as pdf:
             title = pdf.get_metadata_value("Title")

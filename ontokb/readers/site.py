@@ -4,14 +4,13 @@ import time
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException, HTTPMessage
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib import request
 from urllib.parse import quote, urljoin, urlsplit, urlunsplit
 
-from ontokb.core.errors import OntokbError, require
+lazy from protego import Protego
 
-if TYPE_CHECKING:
-    from protego import Protego
+from ontokb.core.errors import OntokbError, require
 
 AGENT = "ontokb"
 MAX_PAGE = 20_000_000
@@ -68,8 +67,6 @@ class Site:
         return _host(url) == self._host
 
     def allows(self, url: str) -> bool:
-        from protego import Protego
-
         address = urljoin(url, "/robots.txt")
         if address not in self._robots:
             robots = self._robots[address] = Protego.parse(self._robots_text(address))

@@ -1,12 +1,11 @@
 """The prose in tables and in RDF literals."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import polars as pl
 
 from ontokb.core.documents import Document
 from ontokb.core.errors import OntokbError
@@ -15,9 +14,8 @@ from ontokb.files.streams import format_suffix, open_bytes
 from ontokb.readers.entry import Entry
 from ontokb.readers.language import base
 from ontokb.readers.office import check_package
-
-if TYPE_CHECKING:
-    import polars as pl
+lazy from ontokb.files.rdf import read_statements
+lazy from ontokb.files.tables import Columns, read_pieces
 
 _ALIASES = {"text": ("texto", "testo"), "title": ("título", "titolo")}
 
@@ -47,8 +45,6 @@ def read_table(entry: Entry) -> Iterator[Document]:
 
 
 def _pieces(entry: Entry, names: tuple[str, ...]) -> Iterator[pl.DataFrame]:
-    from ontokb.files.tables import Columns, read_pieces
-
     others = tuple(name for name in ("id", "title") if name not in names)
     columns = Columns(names, others, _ALIASES, () if entry.options.columns else ("unnamed",))
     with ExitStack() as stack:
@@ -89,8 +85,6 @@ def _prose_columns(
 
 def read_literals(entry: Entry) -> Iterator[Document]:
     """A document for each literal of four words or more, named after its subject."""
-    from ontokb.files.rdf import read_statements
-
     for batch in read_statements(entry.stream, Path(entry.name)):
         for subject, text, tag in batch.select("subject", "text", "lang").iter_rows():
             if text and _is_prose(text):

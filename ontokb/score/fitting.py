@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.optimize import brentq, isotonic_regression, minimize
 from threadpoolctl import threadpool_limits
+lazy from sklearn.tree import DecisionTreeRegressor
 
 from ontokb.core.errors import require
 from ontokb.score.features import Values, as_in_small_graph, features
@@ -150,8 +151,6 @@ def _isotonic(values: Values, truth: Shares) -> Isotonic:
 
 def _tree(values: Values, truth: Shares) -> Tree:
     require("sklearn", "learn", "The decision tree")
-    from sklearn.tree import DecisionTreeRegressor
-
     leaf = max(10, len(truth) // 50)
     learner = DecisionTreeRegressor(max_depth=4, min_samples_leaf=leaf, random_state=0)
     root = _branch(learner.fit(values, truth).tree_, 0)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from spacy.strings import get_string_id
 
 from ontokb.core.resources import cache_folder
 from ontokb.files.atomic import replacing
@@ -29,7 +30,5 @@ def derived(model: Path, name: str, derive: Callable[[], NDArray[Any]]) -> NDArr
 
 def strings(model: Path) -> dict[int, str]:
     """The strings behind the hashes in a model's files."""
-    from spacy.strings import get_string_id
-
     listed = json.loads((model / "vocab" / "strings.json").read_bytes())
     return {get_string_id(string): string for string in listed}

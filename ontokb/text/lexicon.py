@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import srsly
+lazy from spacy.symbols import IDS  # type: ignore[import-not-found]
 
 from ontokb.text.derived import derived, strings
 
@@ -57,9 +59,6 @@ def _key(word: str) -> int:
 
 def _index(model: Path) -> NDArray[np.uint64]:
     """The words' sorted keys, their ranks and their rows."""
-    import srsly
-    from spacy.symbols import IDS  # type: ignore[import-not-found]
-
     source = model / "vocab" / "key2row"
     hash_rows = srsly.read_msgpack(source) if source.is_file() else {}
     words = strings(model) | {number: symbol for symbol, number in IDS.items()}

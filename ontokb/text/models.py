@@ -5,6 +5,14 @@ import re
 import shutil
 from importlib.util import find_spec
 from pathlib import Path
+lazy import asyncio
+lazy from concurrent.futures import ThreadPoolExecutor
+lazy from hashlib import sha256
+
+lazy from filelock import FileLock
+lazy from rattler import Gateway
+lazy from rattler.networking import Client
+lazy from rattler.package_streaming import download_and_extract
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.progress import SILENT, Progress
@@ -36,8 +44,6 @@ def release(model: Path) -> str:
 
 def fingerprint(model: Path) -> str:
     """Tells models apart, even two trainings of one name, whose scores are in `meta.json`."""
-    from hashlib import sha256
-
     return sha256((model / "meta.json").read_bytes()).hexdigest()[:16]
 
 
@@ -51,11 +57,6 @@ def _inside(package: Path) -> Path | None:
 
 
 def _fetch(name: str, target: Path, progress: Progress) -> None:
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
-
-    from filelock import FileLock
-
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f"{target.name}.partial")
     with progress.step(f"Fetching {name}"), FileLock(f"{target}.lock"):
@@ -80,10 +81,6 @@ def _fetch(name: str, target: Path, progress: Progress) -> None:
 
 
 async def _download(name: str, folder: Path) -> None:
-    from rattler import Gateway
-    from rattler.networking import Client
-    from rattler.package_streaming import download_and_extract
-
     wanted = f"spacy-model-{name} {_SERIES}.*"
     found = await Gateway().query(["conda-forge"], ["noarch"], [wanted], recursive=False)
     records = [record for channel in found for record in channel]

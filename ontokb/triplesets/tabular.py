@@ -11,6 +11,8 @@ from typing import Any
 
 import polars as pl
 import polars.selectors as cs
+lazy import pyarrow
+lazy import pyarrow.json
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.properties import PROPERTIES
@@ -73,9 +75,6 @@ def read_json(stream: BufferedReader, path: Path) -> Part:
 
 def _regular(text: str, lines: pl.DataFrame) -> pl.DataFrame | None:
     """The rows, many times faster, of a file whose keys and types are all ontokb's own."""
-    import pyarrow
-    import pyarrow.json
-
     types = {str: "string", float: "float64", int: "int64", list: pyarrow.list_(pyarrow.string())}
     names = (*COLUMNS.required, *COLUMNS.optional)
     schema = pyarrow.schema((name, types[PROPERTIES.get(name, str)]) for name in names)

@@ -47,5 +47,5 @@ def annotated(monkeypatch):
             ids.extend(document.id for document in documents)
             return self.own.annotate(documents)
 
-    monkeypatch.setattr("ontokb.text.annotator.Annotator", Watched)
+    monkeypatch.setattr("ontokb.kb.mining.Annotator", Watched)
     return ids

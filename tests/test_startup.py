@@ -1,0 +1,29 @@
+"""A command loads only the libraries that it needs."""
+
+import subprocess
+import sys
+
+import pytest
+
+from ontokb import KnowledgeBase
+from tests.support.graphs import put
+
+LARGE = {"ladybug", "neo4j", "numba", "numpy", "polars", "pyarrow", "pyoxigraph", "rich", "spacy"}
+
+
+@pytest.mark.parametrize(
+    ("words", "needed"),
+    [
+        (["--help"], set()),
+        (["sources"], set()),
+        (["show", "cão"], {"ladybug"}),
+        (["cypher", "RETURN 1"], {"ladybug"}),
+    ],
+)
+def test_a_quick_command_loads_no_other_large_library(tmp_path, words, needed):
+    with KnowledgeBase(tmp_path) as kb:
+        put(kb, "zoo", ["animal HYPERNYM_OF cão"])
+    command = [sys.executable, "-X", "importtime", "-m", "ontokb", "--kb", tmp_path, *words]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in log.splitlines()}
+    assert loaded & LARGE == needed
