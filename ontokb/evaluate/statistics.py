@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-Numbers = NDArray[np.float64]
+type Numbers = NDArray[np.float64]
 _Z = 1.959964
 
 

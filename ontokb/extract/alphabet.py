@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from ontokb.extract import patterns as p
 from ontokb.text.lexicon import Lexicon
 
-Mask = NDArray[np.bool_]
-_Signature = tuple[int, str | None, str, str, int]
+type Mask = NDArray[np.bool_]
+type _Signature = tuple[int, str | None, str, str, int]
 """A kind of form, a lemma if some test names it, a part of speech, features, and flags."""
 _MOST_FORMS = 500_000
 _ENDS = {p.flag(name) for name in ("^", "$", "LEAD", "SECOND")}
@@ -97,7 +97,7 @@ class Alphabet:
             self._form_kinds[form] = self._kinds[key]
 
     def _atoms_of(self, facts: Iterable[tuple[str, str]]) -> list[int]:
-        return [row for field, value in facts for row in self._holding[field].get(value, ())]
+        return [*self._holding[field].get(value, ()) for field, value in facts]
 
     def _atoms_of_tags(self, lemma: str | None, pos: str, morph: str, flags: int) -> list[int]:
         facts = [("lemma", lemma or ""), ("pos", pos)]

@@ -89,7 +89,7 @@ def keep_most_complete(candidates: list[Candidate]) -> None:
     standing = (candidate for candidate in candidates if not candidate.dropped)
     for candidate in sorted(standing, key=lambda c: (-c.extent, -c.rule.reliability)):
         a, b = candidate.captures
-        rivals = (r for rule, rs in kept.items() if _compete(rule, candidate.rule) for r in rs)
+        rivals = (*rs for rule, rs in kept.items() if _compete(rule, candidate.rule))
         for rival in rivals:
             x, y = rival.captures
             if (overlap(a, x) and overlap(b, y)) or (overlap(a, y) and overlap(b, x)):

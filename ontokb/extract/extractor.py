@@ -33,7 +33,7 @@ TERMS = pl.Schema(
     | dict.fromkeys(("term", "pos"), pl.String())
 )
 _SIDES = ("subject", "object")
-_Span = tuple[int, int]
+type _Span = tuple[int, int]
 
 
 class Extractor:
@@ -77,7 +77,7 @@ class Extractor:
                 if candidates := proposed(rule, match):
                     found[match.sentence] += candidates
         self._apply_vetoes(text, found)
-        self._apply_refusals(text, [each for candidates in found.values() for each in candidates])
+        self._apply_refusals(text, [*candidates for candidates in found.values()])
         for sentence, candidates in found.items():
             self._cite(text, sentence, candidates)
             if len(candidates) > 1:
@@ -121,7 +121,7 @@ class Extractor:
                             self._guard(candidate, veto, side)
 
     def _apply_refusals(self, text: Encoded, candidates: list[Candidate]) -> None:
-        refusals = self._refusals(text, (term for each in candidates for term in each.captures))
+        refusals = self._refusals(text, (*each.captures for each in candidates))
         for candidate in candidates:
             for side, term in zip(_SIDES, candidate.captures, strict=True):
                 for refusal in refusals.get(term[2:4], ()):

@@ -54,7 +54,7 @@ class Grammar:
 
 def languages(folder: Path | None = None) -> list[str]:
     """The codes of the languages that have a grammar."""
-    files = [file for root in _roots(folder) for file in root.glob(f"*/{SETTINGS}")]
+    files = [*root.glob(f"*/{SETTINGS}") for root in _roots(folder)]
     if folder and (folder / SETTINGS).is_file():
         files.append(folder.resolve() / SETTINGS)
     return sorted({file.parent.name for file in files})

@@ -25,8 +25,8 @@ WHOLE = -1
 """In place of a role, on the row that stands for a match itself."""
 NO_ROOM = -1
 
-Table = NDArray[np.int32]
-Scratch = tuple[NDArray[np.int64], Table, Table]
+type Table = NDArray[np.int32]
+type Scratch = tuple[NDArray[np.int64], Table, Table]
 
 
 @Loop

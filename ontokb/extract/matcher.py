@@ -12,7 +12,7 @@ from ontokb.extract.alphabet import Alphabet
 _WORTH_COMPILING = 500
 """In tokens. For fewer, running the loop as Python is quicker than loading Numba."""
 
-_Code = tuple[tuple[int, int], ...]
+type _Code = tuple[tuple[int, int], ...]
 
 
 class Capture(NamedTuple):

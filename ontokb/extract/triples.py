@@ -9,7 +9,7 @@ from ontokb.core.relations import Inventory
 from ontokb.core.triples import as_edges, oriented
 from ontokb.extract.multiword import PHRASES, infer
 
-Table = pl.DataFrame | pl.LazyFrame
+type Table = pl.DataFrame | pl.LazyFrame
 _OF_EXAMPLE = ("method", "reliability", "sentence", "doc", "subject_text", "object_text")
 
 

@@ -82,7 +82,7 @@ def translated(query: str) -> str:
 
     for pattern, spelling in ((_QUANTIFIED, repeated), *_SPELLINGS):
         query = _rewritten(query, pattern, spelling)
-    query = _retyped(query, lambda names: [name for n in names for name in _tables(n)])
+    query = _retyped(query, lambda names: [*_tables(n) for n in names])
     # Only the primary key has an index.
     return _rewritten(query, _TERM, lambda a, b: f":Term {{ontokb_id: $ontokb_{a}_{b}}}")
 

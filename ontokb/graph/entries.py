@@ -57,7 +57,7 @@ class EntryReader:
 
     def entries(self, lemma: str, page: Page) -> list[Entry]:
         """One for each language in which the selection has something to say of the lemma."""
-        langs = self._selection.langs or sorted({x for load in self._loads for x in load.langs})
+        langs = self._selection.langs or sorted({*load.langs for load in self._loads})
         found = (self._entry(Term(lemma, lang), page) for lang in langs)
         return [entry for entry in found if entry.groups or entry.senses]
 

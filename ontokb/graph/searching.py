@@ -54,6 +54,6 @@ def near_misses(view: View, text: str) -> list[str]:
     for row in view.rows(statements("browse")["look_alikes"], asked):
         spellings[row["key"]].add(row["lemma"])
     close = get_close_matches(key, spellings, n=5, cutoff=0.7)
-    lemmas = [lemma for match in close for lemma in sorted(spellings[match])]
+    lemmas = [*sorted(spellings[match]) for match in close]
     longer = [hit.lemma for hit in search(view, text, Selection(), Page(5))]
     return [lemma for lemma in dict.fromkeys(lemmas + longer) if lemma != text][:5]

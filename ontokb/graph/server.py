@@ -60,7 +60,7 @@ class _State(NamedTuple):
         parts = [pl.DataFrame(schema=schema)]
         with self.connection.session(neo4j.READ_ACCESS) as session:
             records = session.run(statements("neo4j")[statement], scope)
-            rows = (row for record in records for row in record[0])
+            rows = (*record[0] for record in records)
             for batch in batched(rows, 20_000, strict=False):
                 parts.append(pl.from_dicts(batch, schema, strict=False))
         return pl.concat(parts)
@@ -106,7 +106,7 @@ class Neo4jStore:
             loads = view.catalogue.chosen(selection.sources)
             return [selected(view.triples(x).edges, x.source.name, selection) for x in loads]
 
-        return (batch for edges in self.read(read_all) for batch in edges.iter_slices(BATCH))
+        return (*edges.iter_slices(BATCH) for edges in self.read(read_all))
 
     @contextmanager
     def writing(self) -> Iterator[None]:

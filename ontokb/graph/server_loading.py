@@ -78,7 +78,7 @@ class Loader:
     def _nodes(self, statement: str, rows: pl.DataFrame) -> pl.Series:
         write = partial(self._commit, self._statements[statement], {})
         batches = self._writers.map(write, rows.iter_slices(_BATCH))
-        return pl.Series([node for nodes in batches for node in nodes], dtype=pl.String)
+        return pl.Series([*nodes for nodes in batches], dtype=pl.String)
 
     def _edges(
         self, relation: str, rows: pl.DataFrame, advance: Callable[[int], None] | None = None

@@ -11,8 +11,8 @@ lazy from ontokb.core.sources import Selection, Source
 lazy from ontokb.core.triples import TripleSet
 lazy from ontokb.graph.catalogue import Catalogue, Load
 
-Row = dict[str, Any]
-Parameters = Mapping[str, object]
+type Row = dict[str, Any]
+type Parameters = Mapping[str, object]
 WAITING = "Waiting for another ontokb command to finish writing."
 BATCH = 100_000
 """The most edges in one of the frames that `Store.edges` yields."""

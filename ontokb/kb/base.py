@@ -19,7 +19,7 @@ lazy from ontokb.graph.locks import locked
 lazy from ontokb.graph.server import Neo4jStore
 lazy from ontokb.graph.store import Store
 
-StrPath = str | PathLike[str]
+type StrPath = str | PathLike[str]
 DEFAULT_FOLDER = ".ontokb"
 _STAMP = "ontokb.json"
 

@@ -24,7 +24,7 @@ lazy from ontokb.triplesets.reading import Reading
 
 _SHELF_LOCK = "corpora.lock"
 """Apart from the writer's lock, so that a long build does not hold up other writers."""
-Inputs = StrPath | Document | Iterable[StrPath | Document]
+type Inputs = StrPath | Document | Iterable[StrPath | Document]
 """Files, folders and archives, or documents in memory."""
 
 

@@ -26,7 +26,7 @@ lazy from ontokb.rdf.writing import is_rdf, write_rdf
 lazy from ontokb.triplesets.writing import write_triples
 
 Profile = Literal["ontolex", "owl", "skos"]
-Names = str | Iterable[str]
+type Names = str | Iterable[str]
 
 
 class Exported(NamedTuple):

@@ -22,7 +22,7 @@ lazy from ontokb.learn.text import PAIR, Text
 lazy from ontokb.learn.trial import trial
 lazy from ontokb.text.corpus import Corpus
 
-Pairs = StrPath | Iterable[Sequence[str]]
+type Pairs = StrPath | Iterable[Sequence[str]]
 """A file, or `(subject, object)` pairs, or `(subject, relation, object)` triples."""
 
 

@@ -22,7 +22,7 @@ lazy from loky import ProcessPoolExecutor, cpu_count
 from ontokb.core.errors import OntokbError, require
 from ontokb.core.progress import Progress
 
-_Pool = tuple[Callable[[Any], Any], Callable[[], int]]
+type _Pool = tuple[Callable[[Any], Any], Callable[[], int]]
 """What turns an item into a future, and what tells how many workers there are."""
 
 _WORKER_ENVIRONMENT = {

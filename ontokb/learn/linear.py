@@ -16,7 +16,7 @@ from ontokb.learn.text import PAIR, Text
 NO_RELATION = ""
 """The label of pairs drawn at random, which lets the model abstain."""
 
-Matrix = NDArray[np.float64]
+type Matrix = NDArray[np.float64]
 _PENALTY = 0.1
 _VECTOR_WEIGHT = 0.7
 _MOST_WEIGHTS = 200_000

@@ -9,7 +9,7 @@ from ontokb.learn.links import lowered, mirrored, swapped, wording
 from ontokb.learn.spaces import pair_feature
 from ontokb.learn.text import PAIR
 
-Guard = Callable[[Study, pl.DataFrame], pl.DataFrame]
+type Guard = Callable[[Study, pl.DataFrame], pl.DataFrame]
 """Keeps some of the links that a round of bootstrapping has found."""
 
 _PROMOTED = 100

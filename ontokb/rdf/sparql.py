@@ -32,7 +32,7 @@ READ_ONLY = "SPARQL is read-only here: updates are refused"
 LONGEST_QUERY = 1_000_000
 """In characters."""
 
-_Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
+type _Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 _UPDATE = r"(?im)(^|>)\s*(INSERT|DELETE|LOAD|CLEAR|CREATE|DROP|COPY|MOVE|ADD|WITH)\b"
 
 

@@ -29,7 +29,7 @@ class Text(NamedTuple):
     lang: pl.Expr | None = None
 
 
-Node = str | pl.Expr | Choice | Number | Text
+type Node = str | pl.Expr | Choice | Number | Text
 """A string is a prefixed name or an IRI. An expression gives `<iri>` or `_:label`, ready made."""
 
 

@@ -8,7 +8,7 @@ from ontokb.files.streams import format_suffix
 from ontokb.readers import annotated, markup, mediawiki, office, pdf, records, structured
 from ontokb.readers.entry import Entry
 
-Format = Callable[[Entry], Iterator[Document]]
+type Format = Callable[[Entry], Iterator[Document]]
 
 _BY_SUFFIX: dict[str, Format] = {
     suffix: read

@@ -33,7 +33,7 @@ def read_table(entry: Entry) -> Iterator[Document]:
         return
     pieces = chain([first], pieces)
     if first[names[0]].null_count() == first.height and not asked:
-        rows = (row for piece in pieces for row in piece["line", "cells"].rows())
+        rows = (*piece["line", "cells"].rows() for piece in pieces)
         yield from _prose_columns(entry, first["cells"].to_list(), rows)
         return
     for piece in pieces:

@@ -22,7 +22,7 @@ _CONSTANTS = {
     **dict.fromkeys(("nbsp", "sp", "·"), " "),
     **{"'": "’", "'s": "’s", "=": "=", "' \"": '’"', '-"': '"', "tex": "TeX", "latex": "LaTeX"},
 }
-_Render = Callable[[list[str]], str]
+type _Render = Callable[[list[str]], str]
 
 
 def _quantity(values: list[str]) -> str:

@@ -112,7 +112,7 @@ class Counter:
         return Totals(size, terms[self.subject], terms[self.object], pairs, _merged(hits))
 
 
-Counted = Callable[[Counter], Iterable[Counts | None]]
+type Counted = Callable[[Counter], Iterable[Counts | None]]
 """Runs a counter over every shard of a corpus, in any order."""
 
 

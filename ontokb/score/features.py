@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ontokb.score.evidence import INFERRED, SIDES
 from ontokb.score.wordlists import WordLists, any_of, word_lists
 
-Values = NDArray[np.float32]
+type Values = NDArray[np.float32]
 
 # Counts say nothing in a graph of 30 edges, and all that they can in one of 3,000.
 _MATURITY = ((pl.col("graph_size") / 30).log10() / 2).clip(0, 1)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from ontokb.score.features import Values, features
 
-Shares = NDArray[np.float64]
+type Shares = NDArray[np.float64]
 
 
 def vector(weights: dict[str, float]) -> NDArray[np.float64]:

@@ -15,7 +15,7 @@ RANK = 50
 _SPARE = 14  # directions beyond the rank, which speed convergence
 _BATCH = 20_000
 
-Matrix = NDArray[np.float32]
+type Matrix = NDArray[np.float32]
 
 
 class Smoothed:

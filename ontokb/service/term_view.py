@@ -30,7 +30,7 @@ class Spot(NamedTuple):
 
 class TermView:
     def __init__(self, found: Sequence[tuple[Selection, Entry]], way: Direction | None) -> None:
-        self.senses = [sense for _, entry in found for sense in entry.senses]
+        self.senses = [*entry.senses for _, entry in found]
         self.cards: list[Card] = []
         firsts: dict[tuple[str, str], Card] = {}
         for chosen, entry in found:

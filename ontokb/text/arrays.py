@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Integers = NDArray[np.signedinteger[Any]]
+type Integers = NDArray[np.signedinteger[Any]]
 
 
 def coded[Value: Hashable](values: Iterable[Value]) -> tuple[list[Value], NDArray[np.int32]]:

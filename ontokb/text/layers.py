@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ontokb.core.loops import Loop
 
-Floats = NDArray[np.floating[Any]]
+type Floats = NDArray[np.floating[Any]]
 
 TILE = 4
 KERNEL = np.array([[6, 0, 0], [-4, -4, -4], [-4, 4, -4], [1, 2, 4], [1, -2, 4], [0, 0, 24]]) / 24

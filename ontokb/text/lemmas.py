@@ -12,9 +12,9 @@ from spacy.tokens import Doc
 
 from ontokb.text.derived import derived, strings
 
-Row = tuple[str, str, str, str]
+type Row = tuple[str, str, str, str]
 """One of `WORDS`."""
-Labelled = tuple[Any, ...]
+type Labelled = tuple[Any, ...]
 """A form, then the label that each head chose."""
 
 

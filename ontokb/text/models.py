@@ -83,7 +83,7 @@ def _fetch(name: str, target: Path, progress: Progress) -> None:
 async def _download(name: str, folder: Path) -> None:
     wanted = f"spacy-model-{name} {_SERIES}.*"
     found = await Gateway().query(["conda-forge"], ["noarch"], [wanted], recursive=False)
-    records = [record for channel in found for record in channel]
+    records = [*channel for channel in found]
     if not records:
         raise LookupError("it has no such model")
     newest = max(records, key=lambda record: record.version)

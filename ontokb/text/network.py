@@ -11,7 +11,7 @@ from ontokb.text import layers
 from ontokb.text.arrays import Integers
 from ontokb.text.layers import TILE, Floats
 
-Layer = Model[Any, Any]
+type Layer = Model[Any, Any]
 
 REACH = 4
 """How many tokens on each side affect a label: one for each layer."""

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ontokb.text.arrays import Integers, offsets, runs
 from ontokb.text.shard import Shard
 
-Hashes = NDArray[np.uint64]
+type Hashes = NDArray[np.uint64]
 
 _PIECE = r"\w+|[^\w\s\-‐‑]"
 _BASE = np.uint64(0x9E3779B97F4A7C15)

@@ -49,7 +49,7 @@ _KINDS = {
     "left": _FORM.is_in(["(", "[", "{"]),
     "right": _FORM.is_in([")", "]", "}", "):", ");"]),
 }
-_Flags = NDArray[np.bool_]
+type _Flags = NDArray[np.bool_]
 _SPARE = 8
 """Places past the last token, for rules to look at."""
 

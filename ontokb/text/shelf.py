@@ -75,7 +75,7 @@ class Shelf:
     def sweep(self) -> None:
         """Delete the corpora that no store keeps, and the files that nothing else needs."""
         records = self._folder.glob("stores/[!.]*.json")
-        kept = {name for record in records for name in json.loads(record.read_bytes())}
+        kept = {*json.loads(record.read_bytes()) for record in records}
         manifests = list(self._folder.glob("[!.]*.json"))
         needed: set[Path] = set()
         released: set[Path] = set()

@@ -39,7 +39,7 @@ class Word(NamedTuple):
     norm: str | None = None
 
 
-Split = Callable[[str], Iterable[Word]]
+type Split = Callable[[str], Iterable[Word]]
 """Cuts a string that has no white space."""
 
 

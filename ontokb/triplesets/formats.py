@@ -18,7 +18,7 @@ from ontokb.triplesets.parts import Part
 from ontokb.triplesets.princeton import OMW_LINE, SYNSET_LINE, read_omw, read_wndb
 from ontokb.triplesets.tabular import COLUMNS, read_json, read_sheet
 
-Reader = Callable[[BufferedReader, Path], Part]
+type Reader = Callable[[BufferedReader, Path], Part]
 REJECTS_SUFFIX = ".rejects.tsv"
 
 _BY_SUFFIX: dict[str, Reader] = {

@@ -7,8 +7,8 @@ from xml.parsers import expat
 
 from ontokb.core.errors import OntokbError
 
-Start = Callable[[str, dict[str, str], int], None]
-End = Callable[[str, str], None]
+type Start = Callable[[str, dict[str, str], int], None]
+type End = Callable[[str, str], None]
 
 
 def walk(stream: BufferedReader, path: Path, start: Start, end: End) -> None:

@@ -47,7 +47,7 @@ class Statements:
 
     def links(self, *predicates: str, inverse: Iterable[str] = ()) -> pl.DataFrame:
         """The `subject` and `object` of these predicates, and of their inverses turned round."""
-        parts = [part for name in predicates for part in self._links.get(name, ())]
+        parts = [*self._links.get(name, ()) for name in predicates]
         parts += [
             part.select(subject="object", object="subject")
             for name in inverse
@@ -57,7 +57,7 @@ class Statements:
 
     def texts(self, *predicates: str) -> pl.DataFrame:
         """The `subject`, `text` and `lang` of these predicates' literals."""
-        parts = (part for name in predicates for part in self._texts.get(name, ()))
+        parts = (*self._texts.get(name, ()) for name in predicates)
         return pl.concat([pl.DataFrame(schema=_TEXTS), *parts])
 
     def of_type(self, *types: str) -> pl.Series:
