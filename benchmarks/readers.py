@@ -5,10 +5,13 @@ import gzip
 import html
 import json
 import re
-from collections.abc import Callable, Iterable
+import subprocess
+import sys
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from xml.etree.ElementTree import iterparse
 
 from benchmarks import harness
 from ontokb.readers.language import route, sift
@@ -21,35 +24,48 @@ UNSEEN = {
     "it": "wikipedia-it-sentences.jsonl",
     "en": "wikipedia-en.jsonl",
 }
+GENSIM = """
+import bz2, sys, time
+from gensim.corpora.wikicorpus import extract_pages, filter_wiki
+wall, cpu = time.perf_counter(), time.process_time()
+for _, text, _ in extract_pages(bz2.open(sys.argv[1]), ("0",)):
+    filter_wiki(text)
+print(time.perf_counter() - wall, time.process_time() - cpu)
+"""
 
 
 def read(path: Path, lang: str) -> list[str]:
     return [document.text for document in Reader([path], ReadOptions(lang, unique=True))]
 
 
-def race(path: Path, lang: str, peers: dict[str, Callable[[], object]]) -> None:
+def race(path: Path, lang: str, peers: dict[str, harness.Cost]) -> None:
     tokens = sum(len(text.split()) for text in read(path, lang))
     ours = harness.call(partial(read, path, lang), repeat=2)
     feature = f"{path.name} ({ours.cpu_seconds / tokens * 1e6:.2f} µs a token)"
     for name, peer in peers.items():
-        harness.report(feature, ours, name, harness.call(peer))
+        harness.report(feature, ours, name, peer)
+
+
+def gensim(dump: Path) -> harness.Cost:
+    """gensim builds on no Python after 3.13, so uv runs it on that one."""
+    python = [sys.executable, "-m", "uv", "run", "--no-project", "--python", "3.13"]
+    words = [*python, "--with", "gensim", "python", "-c", GENSIM, dump]
+    return harness.Cost(*map(float, subprocess.check_output(words).split()))
 
 
 def dumps(corpora: Path) -> None:
     import mwparserfromhell
-    from gensim.corpora.wikicorpus import extract_pages, filter_wiki
 
-    def strip(path: Path, how: Callable[[str], str]) -> list[str]:
+    def strip(path: Path) -> None:
         with bz2.open(path) as dump:
-            return [how(text) for _, text, _ in extract_pages(dump, ("0",))]
+            for _, element in iterparse(dump):
+                if element.tag.endswith("}page") and element.findtext("{*}ns") == "0":
+                    mwparserfromhell.parse(element.findtext("{*}revision/{*}text")).strip_code()
 
-    peers = {
-        "gensim": filter_wiki,
-        "mwparserfromhell": lambda text: mwparserfromhell.parse(text).strip_code(),
-    }
     for lang in ("it", "en"):
         path = corpora / f"{lang}wiki-sample.xml.bz2"
-        race(path, lang, {name: partial(strip, path, how) for name, how in peers.items()})
+        peers = {"gensim": gensim(path), "mwparserfromhell": harness.call(partial(strip, path))}
+        race(path, lang, peers)
 
 
 def json_lines(path: Path) -> None:
@@ -57,7 +73,7 @@ def json_lines(path: Path) -> None:
         with gzip.open(path, "rt", encoding="utf-8") as lines:
             return [json.loads(line)["text"] for line in lines]
 
-    race(path, "pt", {"gzip and json alone, with no language filter": parse})
+    race(path, "pt", {"gzip and json alone, with no language filter": harness.call(parse)})
 
 
 def pages(texts: list[str], folder: Path) -> None:
@@ -70,9 +86,8 @@ def pages(texts: list[str], folder: Path) -> None:
         page = f"<html><body>{menu}<main>{body}</main></body></html>"
         (folder / f"{number}.html").write_text(page, "utf-8")
     files = list(folder.iterdir())
-    race(
-        folder, "pt", {"trafilatura": lambda: [trafilatura.extract(f.read_bytes()) for f in files]}
-    )
+    peer = harness.call(lambda: [trafilatura.extract(file.read_bytes()) for file in files])
+    race(folder, "pt", {"trafilatura": peer})
 
 
 def printed(texts: list[str], path: Path) -> None:
@@ -84,7 +99,8 @@ def printed(texts: list[str], path: Path) -> None:
     pdf.add_page()
     pdf.multi_cell(0, text="\n".join(texts).encode("latin-1", "ignore").decode("latin-1"))
     path.write_bytes(pdf.output())
-    race(path, "pt", {"pypdf": lambda: [page.extract_text() for page in PdfReader(path).pages]})
+    peer = harness.call(lambda: [page.extract_text() for page in PdfReader(path).pages])
+    race(path, "pt", {"pypdf": peer})
 
 
 def share(hits: Iterable[object]) -> str:
