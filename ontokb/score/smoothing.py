@@ -13,6 +13,8 @@ from ontokb.text.arrays import Integers
 
 RANK = 50
 _SPARE = 14  # directions beyond the rank, which speed convergence
+_EXACT = 500  # subjects, up to which the decomposition is exact
+_TIE = 1e-5  # the relative gap under which two singular values count as equal
 _BATCH = 20_000
 
 type Matrix = NDArray[np.float32]
@@ -35,9 +37,13 @@ class Smoothed:
         self._matrix = sparse.csr_array(
             (ppmi, (objects, subjects)), shape=(len(self._terms), subjects.max() + 1)
         )
-        self._rank = rank
         with threadpool_limits(1):  # more threads would change the rounding
-            self._basis = _leading_directions(self._matrix, rank, rounds)
+            squares, directions = _leading_directions(self._matrix, rank + _SPARE, rounds)
+        # Rounding alone orders directions of equal strength, so all take the last one's place.
+        places = np.searchsorted(-squares, -squares * (1 - _TIE), "right") - 1
+        kept = (squares > 0) & (places < rank)
+        self._basis = np.ascontiguousarray(directions[:, kept])
+        self._taper = (1 - places[kept] / rank).astype(np.float32)
 
     def plain(self, pairs: pl.DataFrame) -> pl.Series:
         """Each pair's approximated cell, absent if no pattern has found one of its terms."""
@@ -49,15 +55,14 @@ class Smoothed:
         `T` is the approximation with its directions' weights falling evenly from 1 towards 0, since
         the later ones are noisier. Its opposite cell takes away what mere relatedness adds to both.
         """
-        taper = (1 - np.arange(self._basis.shape[1]) / self._rank).astype(np.float32)
 
         def score(subjects: Integers, objects: Integers) -> Matrix:
             stated = np.zeros(len(subjects), np.float32)
             if (seen := subjects < len(self._basis)).any():
                 stated[seen] = self._matrix[objects[seen], subjects[seen]]
             forth, back = (
-                self._cells(subjects, objects, taper),
-                self._cells(objects, subjects, taper),
+                self._cells(subjects, objects, self._taper),
+                self._cells(objects, subjects, self._taper),
             )
             return forth - back + stated / 10
 
@@ -90,16 +95,21 @@ class Smoothed:
         return cells
 
 
-def _leading_directions(matrix: sparse.csr_array, rank: int, rounds: int) -> Matrix:
-    """The leading right singular vectors, by subspace iteration (Halko and others, 2011)."""
-    width = min(rank + _SPARE, matrix.shape[1])
-    basis = np.random.default_rng(0).random((matrix.shape[1], width), np.float32) - np.float32(0.5)
+def _leading_directions(matrix: sparse.csr_array, width: int, rounds: int) -> tuple[Matrix, Matrix]:
+    """The largest singular values, squared, and their right vectors.
+
+    A large matrix gives `width` of them, by subspace iteration (Halko and others, 2011).
+    """
+    size = matrix.shape[1]
     times_gram = _gram_product(matrix)
-    for _ in range(rounds + 1):
-        basis = _orthonormal(times_gram(basis))
-    rotation = np.linalg.eigh(basis.T @ times_gram(basis))[1]
-    directions: Matrix = basis @ np.ascontiguousarray(rotation[:, ::-1][:, :rank])
-    return directions
+    if size <= _EXACT:
+        basis = np.eye(size, dtype=np.float32)
+    else:
+        basis = np.random.default_rng(0).random((size, width), np.float32) - np.float32(0.5)
+        for _ in range(rounds + 1):
+            basis = _orthonormal(times_gram(basis))
+    squares, rotation = np.linalg.eigh(basis.T @ times_gram(basis))
+    return squares[::-1], basis @ np.ascontiguousarray(rotation[:, ::-1])
 
 
 def _gram_product(matrix: sparse.csr_array) -> Callable[[Matrix], Matrix]:

@@ -3,6 +3,7 @@
 from itertools import product
 from math import log, log2, sqrt
 from statistics import mean
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -145,8 +146,17 @@ def test_a_search_engines_impossible_counts_are_clipped_and_its_few_hits_ignored
     assert few == (0, 0, 0, 0, None)
 
 
-@given(st.integers(0, 999), st.integers(1, 30), st.integers(1, 8))
-def test_smoothing_is_the_truncated_svd_of_ppmi(seed, size, rank):
+@pytest.mark.parametrize("lone", [5, 40, 55, 300])
+def test_pairs_with_the_same_evidence_are_smoothed_alike(lone):
+    pairs = [(f"s{i}", f"o{i}") for i in range(lone)] + [("hub", f"t{i}") for i in range(9)]
+    table = pl.DataFrame(pairs, ["subject", "object"], orient="row").with_columns(count=1)
+    smoothed = Smoothed(table)
+    for scores in (smoothed.plain(table[:lone]), smoothed.directed(table[:lone])):
+        assert scores.max() == pytest.approx(scores.min(), abs=1e-5)
+
+
+@given(st.integers(0, 999), st.integers(1, 30), st.integers(1, 8), st.sampled_from([0, 99]))
+def test_smoothing_is_the_truncated_svd_of_ppmi(seed, size, rank, exact_up_to):
     random = np.random.default_rng(seed)
     counts = random.integers(1, 9, (size, size + 3)) * (random.random((size, size + 3)) < 0.3)
     counts[0, 0] += 1
@@ -161,7 +171,8 @@ def test_smoothing_is_the_truncated_svd_of_ppmi(seed, size, rank):
         ["subject", "object", "count"],
         orient="row",
     )
-    smoothed = Smoothed(table.filter(pl.col("count") > 0), rank, rounds=30)
+    with patch("ontokb.score.smoothing._EXACT", exact_up_to):
+        smoothed = Smoothed(table.filter(pl.col("count") > 0), rank, rounds=30)
     expected = (u[:, :rank] * s[:rank]) @ v[:rank]
     assert smoothed.plain(table).to_numpy() == pytest.approx(expected.ravel(), abs=2e-3)
     if rank < 2 or (-np.diff(s[: rank + 1]) > 0.05).all():
