@@ -1,8 +1,5 @@
 """A command loads only the libraries that it needs."""
 
-import subprocess
-import sys
-
 import pytest
 
 from ontokb import KnowledgeBase
@@ -20,10 +17,9 @@ LARGE = {"ladybug", "neo4j", "numba", "numpy", "polars", "pyarrow", "pyoxigraph"
         (["cypher", "RETURN 1"], {"ladybug"}),
     ],
 )
-def test_a_quick_command_loads_no_other_large_library(tmp_path, words, needed):
+def test_a_quick_command_loads_no_other_large_library(ontokb, tmp_path, words, needed):
     with KnowledgeBase(tmp_path) as kb:
         put(kb, "zoo", ["animal HYPERNYM_OF cão"])
-    command = [sys.executable, "-X", "importtime", "-m", "ontokb", "--kb", tmp_path, *words]
-    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    log = ontokb("--kb", tmp_path, *words, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in log.splitlines()}
     assert loaded & LARGE == needed
