@@ -13,7 +13,7 @@ from ontokb.cli.options import Grammars, knowledge_base
 from ontokb.cli.terminal import cell, out, out_table, say
 from ontokb.core.sources import DEFAULT_THRESHOLD
 from ontokb.kb.building import Built, Options
-lazy from ontokb.readers.options import ReadReport
+from ontokb.readers.options import ReadReport
 
 commands = typer.Typer()
 

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from ontokb.cli.terminal import cell, out, styled
-lazy from ontokb.core.sources import Page
-lazy from ontokb.graph.edges import Edge, term_pattern
+from ontokb.core.sources import Page
+from ontokb.graph.edges import Edge, term_pattern
 lazy from ontokb.graph.entries import Entry, Group
 
 Limit = Annotated[int, typer.Option("--limit", "-n", min=0, help="How many to list.")]

@@ -3,18 +3,15 @@
 import io
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Buffer, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePath
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 lazy from charset_normalizer import from_bytes
 lazy from xopen import xopen
 
 from ontokb.core.errors import OntokbError
-
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
 
 STDIN = Path("-")
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
@@ -115,7 +112,7 @@ class _Blocks(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: WriteableBuffer) -> int:
+    def readinto(self, buffer: Buffer) -> int:
         target = memoryview(buffer)
         rest = self._rest or memoryview(next(self._blocks, b""))
         size = min(len(target), len(rest))

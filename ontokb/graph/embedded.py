@@ -21,10 +21,10 @@ lazy from pyarrow.parquet import ParquetFile
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.progress import Progress
+from ontokb.core.sources import Selection, Source
 from ontokb.files.atomic import PARTIAL, replacing
 from ontokb.graph.catalogue import Catalogue, Load
 from ontokb.graph.store import BATCH, Parameters, Row, View
-lazy from ontokb.core.sources import Selection, Source
 lazy from ontokb.core.triples import TripleSet, Wordnet, as_edges
 lazy from ontokb.graph.database import Database
 lazy from ontokb.graph.embedded_loading import fill

@@ -17,14 +17,13 @@ lazy import polars as pl
 
 from ontokb.core.errors import OntokbError
 from ontokb.core.progress import Progress
+from ontokb.core.properties import KEY
 from ontokb.core.sources import Selection, Source
 from ontokb.graph.catalogue import FORMAT, Catalogue, Load, check_format
 from ontokb.graph.connection import Connection
 from ontokb.graph.statements import statements
 from ontokb.graph.store import BATCH, WAITING, Parameters, Row, View
-lazy from ontokb.core import triples as tables
-lazy from ontokb.core.properties import KEY
-lazy from ontokb.core.triples import TripleSet
+lazy from ontokb.core.triples import EDGES, LINKS, SENSES, SYNSETS, TripleSet, Wordnet
 lazy from ontokb.graph.server_loading import Loader, fence
 lazy from ontokb.graph.tables import canonical, new_load, selected, terms_of
 
@@ -42,7 +41,7 @@ class _State(NamedTuple):
 
     def triples(self, load: Load) -> TripleSet:
         scope = self.catalogue.scope(Selection((load.source.name,)))
-        edges = self._table("edges", scope, pl.Schema({**tables.EDGES, "load": pl.String()}))
+        edges = self._table("edges", scope, pl.Schema({**EDGES, "load": pl.String()}))
         # An edge made by hand may lack properties, and overrides a loaded one of the same triple.
         edges = edges.sort("load").unique(KEY, keep="first")
         edges = edges.with_columns(
@@ -51,10 +50,10 @@ class _State(NamedTuple):
             pl.col("subject_lang", "object_lang").fill_null(load.source.lang),
         )
         if not load.source.synsets:
-            return canonical(tables.TripleSet(edges))
-        parts = {"synsets": tables.SYNSETS, "senses": tables.SENSES, "links": tables.LINKS}
-        net = tables.Wordnet(*(self._table(name, scope, schema) for name, schema in parts.items()))
-        return canonical(tables.TripleSet(edges, net))
+            return canonical(TripleSet(edges))
+        parts = {"synsets": SYNSETS, "senses": SENSES, "links": LINKS}
+        net = Wordnet(*(self._table(name, scope, schema) for name, schema in parts.items()))
+        return canonical(TripleSet(edges, net))
 
     def _table(self, statement: str, scope: dict[str, object], schema: pl.Schema) -> pl.DataFrame:
         parts = [pl.DataFrame(schema=schema)]

@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 lazy import polars as pl
 
-lazy from ontokb.core.progress import Progress
-lazy from ontokb.core.sources import Selection, Source
+from ontokb.core.progress import Progress
+from ontokb.core.sources import Selection, Source
 lazy from ontokb.core.triples import TripleSet
 lazy from ontokb.graph.catalogue import Catalogue, Load
 

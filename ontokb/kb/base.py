@@ -10,8 +10,8 @@ from typing import Self
 
 from ontokb.core.errors import OntokbError, require
 from ontokb.core.progress import SILENT, Progress
+from ontokb.core.sources import Source
 lazy from ontokb.core.relations import Inventory
-lazy from ontokb.core.sources import Source
 lazy from ontokb.files.atomic import replacing
 lazy from ontokb.graph.catalogue import FORMAT, check_format
 lazy from ontokb.graph.embedded import EmbeddedStore

@@ -7,10 +7,10 @@ lazy import polars as pl
 from ontokb.core.errors import OntokbError
 from ontokb.core.scales import JUDGEMENTS_FILE
 from ontokb.core.sources import Page, Selection, Source
+from ontokb.graph.edges import Edge, Term
 from ontokb.kb.base import Base
 lazy from ontokb.core.terms import normalise
 lazy from ontokb.evaluate.judgements import Judgements
-lazy from ontokb.graph.edges import Edge, Term
 lazy from ontokb.graph.entries import Entry, EntryReader
 lazy from ontokb.graph.guard import read_only
 lazy from ontokb.graph.searching import Hit, near_misses, search

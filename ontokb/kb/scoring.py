@@ -10,11 +10,10 @@ from typing import Literal, NamedTuple
 lazy import polars as pl
 
 from ontokb.core.errors import OntokbError
+from ontokb.core.properties import METRICS
 from ontokb.core.sources import Source
 from ontokb.kb.reviewing import Reviewing
-lazy from ontokb.core.properties import METRICS
 lazy from ontokb.evaluate import calibration
-lazy from ontokb.evaluate.calibration import Comparison
 lazy from ontokb.extract.grammar import languages, load_grammar
 lazy from ontokb.score.counting import Counter, Counts
 lazy from ontokb.score.fitting import Learner, fit
@@ -98,7 +97,7 @@ class Scoring(Reviewing):
         learner: Learner = "logistic",
         *,
         apply: bool = True,
-    ) -> dict[str, Comparison]:
+    ) -> dict[str, calibration.Comparison]:
         """Refit a source's confidence to its judgements, or to a reference. Rebuilds keep the fit.
 
         Returns cross-validated figures for each relation.

@@ -86,8 +86,8 @@ def _cores() -> int:
 
 @contextmanager
 def _processes(function: Callable[[Any], Any], jobs: int) -> Iterator[_Pool]:
-    # Loky, unlike multiprocessing, does not run the user's script again in each worker.
     start = (pickle.dumps(function), os.getpid())
+    # Loky, unlike multiprocessing, does not run the user's script again in each worker.
     executor = ProcessPoolExecutor(
         jobs, initializer=_start, initargs=start, env=_WORKER_ENVIRONMENT
     )

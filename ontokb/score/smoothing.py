@@ -14,7 +14,7 @@ from ontokb.text.arrays import Integers
 RANK = 50
 _SPARE = 14  # directions beyond the rank, which speed convergence
 _EXACT = 500  # subjects, up to which the decomposition is exact
-_TIE = 1e-5  # the relative gap under which two singular values count as equal
+_TIE = 1e-5  # the relative gap under which two squared singular values count as equal
 _BATCH = 20_000
 
 type Matrix = NDArray[np.float32]
